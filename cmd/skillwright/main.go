@@ -1,0 +1,46 @@
+// Command skillwright compiles Agent Skills and the traces of their runs into
+// checked state machines, and replays traces against them.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+// errFindings ends a command that ran to its end and has already printed what it found.
+var errFindings = errors.New("findings")
+
+func main() { os.Exit(run()) }
+
+// run returns the exit code: 0 for fine, 1 for findings, 2 for bad usage or input.
+func run() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	switch err := newRoot().ExecuteContext(ctx); {
+	case err == nil:
+		return 0
+	case errors.Is(err, errFindings):
+		return 1
+	default:
+		fmt.Fprintln(os.Stderr, "skillwright:", printable(err.Error()))
+		return 2
+	}
+}
+
+func newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "skillwright",
+		Short:         "Compile Agent Skills and their traces into checked state machines",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.PersistentFlags().Bool("json", false, "print one JSON object")
+	root.AddCommand()
+	return root
+}
