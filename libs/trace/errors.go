@@ -1,0 +1,75 @@
+package trace
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"reflect"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+)
+
+// An Error is a problem with one file or one record.
+type Error struct {
+	File string
+	// Line counts from 1, in the decompressed text. It is 0 where the file could not be opened, and for a folder.
+	Line int
+	Err  error
+}
+
+func (e *Error) Error() string {
+	if e.Line == 0 {
+		return fmt.Sprintf("%s: %v", e.File, e.Err)
+	}
+	return fmt.Sprintf("%s:%d: %v", e.File, e.Line, e.Err)
+}
+
+func (e *Error) Unwrap() error { return e.Err }
+
+// These say that a file is sound but holds nothing for us, which is no problem for a file found in a folder.
+var (
+	errEmpty         = errors.New("the file is empty")
+	errNoTraces      = errors.New("no traces found")
+	errUnknownFormat = errors.New("unknown format")
+)
+
+var (
+	errNotJSON  = errors.New("unknown format: traces are JSON or JSON Lines, and this is neither")
+	errCutShort = errors.New("the record is cut short; is the file still being written?")
+	errOpenList = errors.New("the file is cut short: it ends inside a list")
+)
+
+// fileError reports a failure of the file system without naming the path twice.
+func fileError(path string, err error) *Error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return &Error{File: path, Err: err}
+}
+
+// misfit words a failure to unmarshal in the terms of the file instead of Go's.
+func misfit(err error) error {
+	semantic, ok := errors.AsType[*json.SemanticError](err)
+	if !ok || semantic.GoType == nil {
+		return err
+	}
+	field := strings.ReplaceAll(strings.TrimPrefix(string(semantic.JSONPointer), "/"), "/", ".")
+	if field == "" {
+		field = "the record"
+	}
+	switch kind := semantic.GoType.Kind(); {
+	case reflect.PointerTo(semantic.GoType).Implements(reflect.TypeFor[json.Unmarshaler]()):
+		return fmt.Errorf("%s: %w", field, semantic.Err)
+	case kind == reflect.String:
+		return fmt.Errorf("%s must be a string", field)
+	case kind == reflect.Bool:
+		return fmt.Errorf("%s must be true or false", field)
+	case kind == reflect.Slice:
+		return fmt.Errorf("%s must be a list", field)
+	case kind == reflect.Struct:
+		return fmt.Errorf("%s must be an object", field)
+	default:
+		return fmt.Errorf("%s must be a whole number", field)
+	}
+}

@@ -1,0 +1,56 @@
+package trace
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/skillwright/skillwright/contracts"
+)
+
+// nativeFormat is [contracts.Trace] itself. Its envelope is what "traces show --json" prints.
+var nativeFormat = format{
+	name:     "Skillwright",
+	envelope: "traces",
+	recognises: func(rec record) bool {
+		if rec.has("format") && strings.HasPrefix(rec.get("format").Str, "skillwright.trace/") {
+			return true
+		}
+		return rec.has("events") && !rec.has("messages") && rec.get("events.0.kind").Exists()
+	},
+	convert: convertNative,
+}
+
+func convertNative(rec record, names *namer) (*contracts.Trace, error) {
+	// A later version may differ in any way, so it must be refused before it is unmarshalled.
+	if format := rec.get("format").Str; format != "" && format != contracts.TraceFormat {
+		return nil, fmt.Errorf("the format is %.40q, but this version reads %q", format, contracts.TraceFormat)
+	}
+	t := new(contracts.Trace)
+	if err := rec.unmarshal(t); err != nil {
+		return nil, err
+	}
+	switch t.Outcome {
+	case contracts.OutcomeSuccess, contracts.OutcomeFailure, contracts.OutcomeUnknown:
+	case "":
+		t.Outcome = contracts.OutcomeUnknown
+	default:
+		return nil, fmt.Errorf("the outcome is %.20q; expected success, failure or unknown", t.Outcome)
+	}
+	for i := range t.Events {
+		switch e := &t.Events[i]; e.Kind {
+		case contracts.EventUser, contracts.EventAssistant:
+			*e = contracts.Event{Kind: e.Kind, Text: e.Text}
+		case contracts.EventTool:
+			if e.Name == "" {
+				return nil, fmt.Errorf("event %d is a tool call without a name", i)
+			}
+			e.Args, e.Error = argsOf(e.Args), e.Error || e.Denied
+		default:
+			return nil, fmt.Errorf("event %d has the kind %.20q; expected user, assistant or tool", i, e.Kind)
+		}
+	}
+	if t.ID == "" {
+		t.ID = names.byPosition(rec)
+	}
+	return t, nil
+}

@@ -1,0 +1,110 @@
+package trace
+
+import (
+	"errors"
+	"iter"
+	"os"
+	"runtime"
+
+	"github.com/sourcegraph/conc"
+
+	"github.com/skillwright/skillwright/contracts"
+)
+
+// readAhead is how many traces of one file may wait for the caller.
+const readAhead = 32
+
+// Read yields the traces in files and folders: the paths in the order given, the
+// files of a folder and its subfolders by name, and each file once.
+//
+// A problem is yielded as an [*Error] with a nil trace, and reading goes on. Files
+// in a folder that are plainly no traces are passed over, but a folder without any is a problem.
+//
+// A few files are decoded ahead, in parallel, so memory is bounded by
+// the largest runs and transcripts and not by the size of the input.
+func Read(paths ...string) iter.Seq2[*contracts.Trace, error] {
+	return func(yield func(*contracts.Trace, error) bool) {
+		type use struct {
+			beginning string
+			digest    contracts.Digest
+		}
+		seen := map[use]bool{}
+		fruitful := map[string]bool{}
+		for src, r := range decodeAll(listSources(paths)) {
+			if src.folder != "" {
+				if holdsNothing(r.err) && !src.closesFolder || src.closesFolder && fruitful[src.folder] {
+					continue
+				}
+				fruitful[src.folder] = true
+			}
+			if r.beginning != "" {
+				// A resumed session repeats earlier uses in a new file.
+				key := use{r.beginning, Digest(r.trace)}
+				if seen[key] {
+					continue
+				}
+				seen[key] = true
+			}
+			if !yield(r.trace, r.err) {
+				return
+			}
+		}
+	}
+}
+
+func holdsNothing(err error) bool {
+	return errors.Is(err, errUnknownFormat) || errors.Is(err, errNoTraces) || errors.Is(err, errEmpty)
+}
+
+// decodeAll yields the results of each source in turn, while the next few are being decoded.
+func decodeAll(sources []*source) iter.Seq2[*source, result] {
+	return func(yield func(*source, result) bool) {
+		var workers conc.WaitGroup
+		defer workers.Wait()
+		done := make(chan struct{})
+		defer close(done)
+
+		var queue []chan result
+		for i, src := range sources {
+			for len(queue) <= runtime.GOMAXPROCS(0) && i+len(queue) < len(sources) {
+				ahead, results := sources[i+len(queue)], make(chan result, readAhead)
+				queue = append(queue, results)
+				workers.Go(func() {
+					defer close(results)
+					ahead.decode(func(r result) bool {
+						select {
+						case results <- r:
+							return true
+						case <-done:
+							return false
+						}
+					})
+				})
+			}
+			for r := range queue[0] {
+				if !yield(src, r) {
+					return
+				}
+			}
+			queue = queue[1:]
+		}
+	}
+}
+
+func (s *source) decode(yield func(result) bool) {
+	if s.err != nil {
+		yield(result{err: s.err})
+		return
+	}
+	d := decoder{names: newNamer(s.stem), yield: yield}
+	for _, path := range append([]string{s.path}, s.subagents...) {
+		f, err := os.Open(path)
+		if err != nil {
+			d.report(fileError(path, err))
+			continue
+		}
+		d.decode(path, f)
+		f.Close()
+	}
+	d.finish(s.path)
+}

@@ -1,0 +1,136 @@
+package trace
+
+import (
+	"io/fs"
+	"iter"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// A source is a file to decode or, if err is set, a problem to report in its place.
+type source struct {
+	path string
+	// stem begins the ids that are made up for its traces. No other source has the same.
+	stem string
+	// subagents are the files that are part of the same session.
+	subagents []string
+	// folder is the path that was named, if the file was not named itself.
+	folder string
+	err    *Error
+	// closesFolder marks the problem to report if the folder turns out to hold no traces.
+	closesFolder bool
+}
+
+// listSources finds what to decode for some paths.
+func listSources(paths []string) []*source {
+	var sources []*source
+	for _, path := range paths {
+		switch info, err := os.Stat(path); {
+		case err != nil:
+			sources = append(sources, &source{err: fileError(path, err)})
+		case info.IsDir():
+			for file, err := range walk(path) {
+				sources = append(sources, &source{path: file, folder: path, err: err})
+			}
+			sources = append(sources, &source{folder: path, err: &Error{File: path, Err: errNoTraces}, closesFolder: true})
+		default:
+			sources = append(sources, &source{path: path})
+		}
+	}
+	sources = withoutRepeats(sources)
+	assignStems(sources)
+	return sources
+}
+
+// walk yields the files under a folder whose names allow that they hold traces.
+func walk(folder string) iter.Seq2[string, *Error] {
+	return func(yield func(string, *Error) bool) {
+		// With a final separator, a folder that is a symbolic link is entered too.
+		root := folder + string(filepath.Separator)
+		_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+			switch {
+			case err != nil:
+				if !yield("", fileError(path, err)) {
+					return fs.SkipAll
+				}
+			case entry.IsDir():
+				if path != root && (entry.Name() == ".git" || entry.Name() == "node_modules") {
+					return fs.SkipDir
+				}
+			case mayHoldTraces(entry.Name()) && !isSpecial(path):
+				if !yield(path, nil) {
+					return fs.SkipAll
+				}
+			}
+			return nil
+		})
+	}
+}
+
+func mayHoldTraces(name string) bool {
+	if strings.HasPrefix(name, "._") { // macOS keeps a file's attributes beside it under such a name
+		return false
+	}
+	stem, ext := splitName(name)
+	onlyGzip := ext == "" && stem != name
+	return onlyGzip || ext == ".json" || ext == ".jsonl" || ext == ".ndjson"
+}
+
+// isSpecial reports whether path leads to something other than a file, such as a pipe, which could block for ever.
+func isSpecial(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.Mode().IsRegular()
+}
+
+// withoutRepeats gives each session the files of its subagents, and drops every source that another one covers.
+func withoutRepeats(sources []*source) []*source {
+	covered := map[string]bool{}
+	for _, s := range sources {
+		stem, ext := splitName(s.path)
+		if ext != ".jsonl" {
+			continue
+		}
+		for file, err := range walk(filepath.Join(filepath.Dir(s.path), stem, "subagents")) {
+			if _, ext := splitName(file); err == nil && ext == ".jsonl" {
+				s.subagents = append(s.subagents, file)
+				covered[absolute(file)] = true
+			}
+		}
+	}
+	shared := map[string]bool{} // folders that hold a file which is read through another path
+	return slices.DeleteFunc(sources, func(s *source) bool {
+		if s.err != nil {
+			return s.closesFolder && shared[s.folder]
+		}
+		path := absolute(s.path)
+		repeat := covered[path]
+		covered[path] = true
+		shared[s.folder] = shared[s.folder] || repeat
+		return repeat
+	})
+}
+
+// assignStems names each source by its file and, where files have the same name, by as many folders as set them apart.
+func assignStems(sources []*source) {
+	clashing := slices.DeleteFunc(slices.Clone(sources), func(s *source) bool { return s.err != nil })
+	for elements := 0; len(clashing) > 0; elements++ {
+		count := map[string]int{}
+		for _, s := range clashing {
+			if s.stem, _ = splitName(s.path); elements > 0 {
+				path := strings.Split(filepath.ToSlash(absolute(s.path)), "/")
+				s.stem = strings.Join(path[max(len(path)-elements, 0):], "/")
+			}
+			count[s.stem]++
+		}
+		clashing = slices.DeleteFunc(clashing, func(s *source) bool { return count[s.stem] == 1 })
+	}
+}
+
+func absolute(path string) string {
+	if abs, err := filepath.Abs(path); err == nil {
+		return abs
+	}
+	return filepath.Clean(path)
+}
