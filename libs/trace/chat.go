@@ -17,8 +17,8 @@ var chatFormat = format{
 		if rec.data.Kind() == '[' {
 			return rec.get("0.role").Exists()
 		}
-		// Other formats have "messages" too, but neither roles nor a reward.
-		return rec.has("messages") && (rec.has("reward") || rec.get("messages.0.role").Exists() || rec.get("messages.1.role").Exists())
+		// Other formats have "messages" too, but no id, reward or roles.
+		return rec.has("messages") && (rec.has("id") || rec.has("reward") || rec.get("messages.0.role").Exists())
 	},
 	convert: convertChat,
 }

@@ -51,11 +51,11 @@ func (c *content) UnmarshalJSONFrom(d *jsontext.Decoder) error {
 // known tells a part from an element of a tool's own list, which may have a "type" as well.
 func (p part) known() bool {
 	switch p.Type {
-	case "text", "input_text", "output_text", "refusal", "thinking", "redacted_thinking", "reasoning",
+	case "input_text", "output_text", "refusal", "thinking", "redacted_thinking", "reasoning",
 		"tool_use", "tool_result", "server_tool_use", "web_search_tool_result":
 		return true
 	}
-	return p.isMedia() && p.Name == "" && p.ID == ""
+	return (p.Type == "text" || p.isMedia()) && p.Name == "" && p.ID == ""
 }
 
 func (p part) isMedia() bool {

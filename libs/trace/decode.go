@@ -107,12 +107,12 @@ func (d *decoder) finish(file string) {
 	if len(d.held) > 0 {
 		// Damage says more than an unknown record does: it may be what hides the format.
 		damage := slices.IndexFunc(d.held, func(err error) bool {
-			return !errors.Is(err, errUnknownFormat) && !errors.Is(err, errBadRecords)
+			return !errors.Is(err, errUnknownFormat) && !errors.Is(err, errBadRecords) && !errors.Is(err, errEmpty)
 		})
-		d.send(result{err: d.held[max(damage, 0)]})
+		d.send(result{err: d.held[max(damage, 0)], foreign: damage < 0})
 	}
 	if !d.yielded {
-		d.send(result{err: &Error{File: file, Line: 1, Err: errNoTraces}})
+		d.send(result{err: &Error{File: file, Line: 1, Err: errNoTraces}, foreign: true})
 	}
 }
 

@@ -27,17 +27,13 @@ func (e *Error) Error() string {
 
 func (e *Error) Unwrap() error { return e.Err }
 
-// These say that a file is sound but holds nothing for us, which is no problem for a file found in a folder.
 var (
 	errEmpty         = errors.New("the file is empty")
 	errNoTraces      = errors.New("no traces found")
 	errUnknownFormat = errors.New("unknown format")
-)
-
-var (
-	errNotJSON  = errors.New("unknown format: traces are JSON or JSON Lines, and this is neither")
-	errCutShort = errors.New("the record is cut short; is the file still being written?")
-	errOpenList = errors.New("the file is cut short: it ends inside a list")
+	errNotJSON       = errors.New("unknown format: traces are JSON or JSON Lines, and this is neither")
+	errCutShort      = errors.New("the record is cut short; is the file still being written?")
+	errOpenList      = errors.New("the file is cut short: it ends inside a list")
 )
 
 // fileError reports a failure of the file system without naming the path twice.

@@ -8,7 +8,7 @@ import (
 )
 
 // formats are tried on each record in this order, so the more specific come first.
-var formats = []format{nativeFormat, tauFormat, tau2Format, chatFormat}
+var formats = []format{nativeFormat, claudeFormat, tauFormat, tau2Format, chatFormat}
 
 // A format is one way of recording runs. Exactly one of convert and open is set.
 type format struct {
@@ -35,6 +35,8 @@ type result struct {
 	err   error
 	// beginning identifies the first record of a transcript's trace, in whichever file it was copied to.
 	beginning string
+	// foreign says that the problem is all there is to the file: it is sound, but holds no traces.
+	foreign bool
 }
 
 func recognise(rec record) *format {

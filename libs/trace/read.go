@@ -1,7 +1,6 @@
 package trace
 
 import (
-	"errors"
 	"iter"
 	"os"
 	"runtime"
@@ -24,22 +23,22 @@ const readAhead = 32
 // the largest runs and transcripts and not by the size of the input.
 func Read(paths ...string) iter.Seq2[*contracts.Trace, error] {
 	return func(yield func(*contracts.Trace, error) bool) {
-		type use struct {
+		type copied struct {
 			beginning string
 			digest    contracts.Digest
 		}
-		seen := map[use]bool{}
+		seen := map[copied]bool{}
 		fruitful := map[string]bool{}
 		for src, r := range decodeAll(listSources(paths)) {
 			if src.folder != "" {
-				if holdsNothing(r.err) && !src.closesFolder || src.closesFolder && fruitful[src.folder] {
+				if r.foreign || src.closesFolder && fruitful[src.folder] {
 					continue
 				}
 				fruitful[src.folder] = true
 			}
 			if r.beginning != "" {
 				// A resumed session repeats earlier uses in a new file.
-				key := use{r.beginning, Digest(r.trace)}
+				key := copied{r.beginning, Digest(r.trace)}
 				if seen[key] {
 					continue
 				}
@@ -50,10 +49,6 @@ func Read(paths ...string) iter.Seq2[*contracts.Trace, error] {
 			}
 		}
 	}
-}
-
-func holdsNothing(err error) bool {
-	return errors.Is(err, errUnknownFormat) || errors.Is(err, errNoTraces) || errors.Is(err, errEmpty)
 }
 
 // decodeAll yields the results of each source in turn, while the next few are being decoded.
