@@ -1,0 +1,54 @@
+package contracts
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+func TestMessageRoundTrip(t *testing.T) {
+	digest := DigestOf(nil)
+	header := NewHeader(Skill{Name: "a.b *", Origin: "/a"}.Key())
+	candidate := Candidate{ID: "c", Version: Version{Format: VersionFormat, Source: digest, Machine: digest, Behaviour: digest}}
+	for _, want := range []Message{
+		&BuildRequested{Header: header, Source: digest},
+		&CandidateRejected{Header: header.Next(), Candidate: candidate, Rejection: Rejection{Cause: CauseStale}},
+		&TraceRecorded{Header: header, Batch: &Payload{Digest: digest, Zstd: []byte{1}}},
+	} {
+		subject, data, err := EncodeMessage(want)
+		if err != nil {
+			t.Fatal(err)
+		}
+		got, err := DecodeMessage(subject, data)
+		if diff := cmp.Diff(want, got); err != nil || diff != "" {
+			t.Errorf("%s: %v\n%s", subject, err, diff)
+		}
+	}
+}
+
+func TestAnOutsideAgentSendsLittle(t *testing.T) {
+	m, err := DecodeMessage("skillwright.v1.trace.recorded.release",
+		[]byte(`{"id":"1","trace":{"format":"skillwright.trace/1","events":[{"kind":"user","text":"hi"}]}}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if want := (Header{ID: "1", Correlation: "1", Skill: "release"}); *m.Head() != want {
+		t.Errorf("header = %+v, want %+v", *m.Head(), want)
+	}
+}
+
+func TestInvalidMessagesSayWhy(t *testing.T) {
+	for _, test := range []struct{ topic, data, want string }{
+		{"trace.recorded.x", `{"id":`, "not JSON"},
+		{"trace.recorded.x", `{"id":"1"}`, "missing properties: 'trace'"},
+		{"trace.recorded.x", `{"id":"1","trace":{"format":"skillwright.trace/2","events":[]}}`, "/trace/format"},
+		{"trace.recorded.x", `{"id":"1","trace":{"format":"skillwright.trace/1","events":[{"kind":"robot"}]}}`, "/trace/events/0/kind"},
+		{"build.requested.x", `{"id":"1","source":"../x"}`, "/source"},
+		{"build.cancelled.x", `{"id":"1"}`, "no message belongs"},
+	} {
+		if _, err := DecodeMessage(SubjectPrefix+test.topic, []byte(test.data)); err == nil || !strings.Contains(err.Error(), test.want) {
+			t.Errorf("%s %s: %v, want %q", test.topic, test.data, err, test.want)
+		}
+	}
+}
