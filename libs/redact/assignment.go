@@ -121,10 +121,12 @@ func (a *assignment) isCodeOrProse(word string, next byte) bool {
 	}
 	field := word[strings.LastIndexByte(word, '.')+1:]
 	switch {
+	case field != word && secrecyOf(field) != public:
+		return true
 	case strings.ContainsAny(field, digits):
 		// Unlike "tok2" or "sha256", a secret is long or ends the statement.
 		return len(word) < 6 || len(word) < 12 && a.syntax != tight && (next == ',' || next == ')' || next == ';')
-	case field != word, secrecyOf(word) != public && !strings.Contains(word, "-") && a.syntax != phrase && len(word) <= len(a.name):
+	case field != word, strings.EqualFold(word, a.name):
 		return true
 	case a.syntax == tight:
 		return next == ',' || next == ')'
@@ -165,9 +167,10 @@ func quoted(line, quote string) (span, bool) {
 	return span{}, false
 }
 
-// isSetting reports whether the rest of a line is one value, and no part of a program or a command.
+// isSetting reports whether the rest of a line is one value, and no part of a program, a command or a query.
 func isSetting(rest string) bool {
-	return !strings.ContainsAny(rest, " \t\"'`\\;|()[]{}<>") && !strings.Contains(rest, "&&") && !strings.HasSuffix(rest, ",")
+	_, afterAmpersand, _ := strings.Cut(rest, "&")
+	return !strings.ContainsAny(rest, " \t\"'`\\;|()[]{}<>") && !strings.ContainsAny(afterAmpersand, "&=") && !strings.HasSuffix(rest, ",")
 }
 
 // startsLine reports whether only indentation, a list's dash or a line's number comes after the last newline.

@@ -60,7 +60,8 @@ func (r *redactor) redactJSON(text string) (string, bool) {
 
 // redactValue redacts the text of a string or a number that goes by a name.
 func (r *redactor) redactValue(name, value string, kind jsontext.Kind) string {
-	if hasCue(name) && !(name[0] == '-' && strings.HasPrefix(value, "-")) {
+	nextFlag := strings.HasPrefix(name, "-") && strings.HasPrefix(value, "-")
+	if hasCue(name) && !nextFlag {
 		// A number under an ambiguous name is a count or an id.
 		if secrecy := secrecyOf(name); kind == '"' || secrecy == secret {
 			if offset, ok := secretIn(value, secrecy); ok && !strings.HasPrefix(value, "-----BEGIN") {

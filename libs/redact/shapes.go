@@ -38,7 +38,7 @@ var shapes = []shape{
 	{cues: "sk_live_ sk_test_ rk_live_ rk_test_ whsec_", pattern: `(?:[sr]k_[a-z]+|whsec)_[A-Za-z0-9]{16,}`}, // Stripe
 	{cues: "npm_ hf_", pattern: `(?:npm|hf)_[A-Za-z0-9]{30,}`},
 	{cues: "pypi-", pattern: `pypi-AgE[\w-]{40,}`},
-	{cues: "eyj", pattern: `eyJ[\w-]{8,}\.[\w-]{3,}(?:\.[\w-]*)?\.[\w-]*`}, // JWT
+	{cues: "eyj", pattern: `eyJ[\w-]{8,}\.[\w-]{3,}(?:\.[\w-]+)+`}, // JWT
 	// A key whose end was cut off is taken for as long as its lines look like base64.
 	{cues: "-----begin", pattern: `-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----` +
 		`(?:[^"'` + "`" + `]*?-----END [A-Z ]+-----|(?:(?:\s|\\[rn])+[A-Za-z0-9+/=]{16,})+)`},

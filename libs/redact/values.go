@@ -31,7 +31,7 @@ func secretIn(value string, name secrecy) (offset int, ok bool) {
 		speaksOfIt := slices.ContainsFunc(strings.Fields(value), func(word string) bool { return secrecyOf(word) != public })
 		return 0, name == secret && value == strings.TrimSpace(value) && !speaksOfIt
 	case name == ambiguous:
-		return offset, len(value) >= 12 || len(value) >= 6 && strings.ContainsAny(value, digits)
+		return offset, len(value) >= 12 || len(value) >= 6 && isAlnum(value[0]) && strings.ContainsAny(value, digits)
 	default:
 		return offset, true
 	}

@@ -40,7 +40,7 @@ func shallow(args []byte) bool {
 	}
 	for d := jsontext.NewDecoder(bytes.NewReader(args), lenient); d.StackDepth() <= limit; {
 		if _, err := d.ReadToken(); err != nil {
-			return err == io.EOF
+			return errors.Is(err, io.EOF)
 		}
 	}
 	return false

@@ -42,12 +42,12 @@ func (d *decoder) decode(file string, r io.Reader) {
 		return
 	}
 	s := scanner{file: file, in: newWindow(text)}
-	if _, err := s.in.skipSpace(); err == io.EOF && d.transcript == nil {
+	if _, err := s.in.skipSpace(); errors.Is(err, io.EOF) && d.transcript == nil {
 		d.report(&Error{File: file, Line: 1, Err: errEmpty})
 	}
 	for bad := 0; !d.stopped; {
 		rec, err := s.next()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return
 		}
 		if err == nil {

@@ -138,7 +138,7 @@ func (s *scanner) restart(prefix string) *jsontext.Decoder {
 // line that can start one: it opens a bracket and is indented no further.
 func (s *scanner) skipDamage(err error, indent int) error {
 	s.lost = true
-	if s.in.err != nil && s.in.err != io.EOF && errors.Is(err, s.in.err) {
+	if s.in.err != nil && !errors.Is(s.in.err, io.EOF) && errors.Is(err, s.in.err) {
 		s.in.consume(len(s.in.data))
 		return s.end(s.in.err)
 	}
@@ -169,7 +169,7 @@ func (s *scanner) skipDamage(err error, indent int) error {
 
 // end returns, once, what is wrong with the way the input ended, and from then on io.EOF.
 func (s *scanner) end(err error) error {
-	if err == io.EOF {
+	if errors.Is(err, io.EOF) {
 		if s.place == atTop || s.lost {
 			return io.EOF
 		}

@@ -33,7 +33,7 @@ type gunzipper struct{ z *gzip.Reader }
 
 func (g gunzipper) Read(p []byte) (int, error) {
 	n, err := g.z.Read(p)
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		err = gzipError(err)
 	}
 	return n, err
