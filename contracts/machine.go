@@ -8,8 +8,10 @@ const MachineFormat = "skillwright.machine/1"
 // A Machine is a compiled skill: a graph that can do the work, and the rules
 // that any way of doing it must keep.
 type Machine struct {
-	Format      string `json:"format"`
-	Name        string `json:"name"`
+	Format string `json:"format"`
+	Name   string `json:"name"`
+	// Folder is the name of the skill's folder, by which some clients know it, where that differs from Name.
+	Folder      string `json:"folder,omitzero"`
 	Description string `json:"description,omitzero"`
 	Initial     string `json:"initial"`
 	// Fallback is the end state at which the graph hands the run to an agent.
@@ -38,6 +40,15 @@ const (
 	TypeObject  Type = "object"
 	TypeAny     Type = "any"
 )
+
+// Valid reports whether t is one of the types.
+func (t Type) Valid() bool {
+	switch t {
+	case TypeString, TypeInteger, TypeNumber, TypeBoolean, TypeArray, TypeObject, TypeAny:
+		return true
+	}
+	return false
+}
 
 // A Variable is a named, typed slot of a run.
 type Variable struct {
@@ -151,8 +162,10 @@ type Terminal struct {
 	Output []string `json:"output,omitempty"`
 }
 
-// The kinds of terminal that have a meaning. Any kind but TerminalStopped and
-// TerminalFallback claims that the work is done.
+// ClaimsDone reports whether ending here says that the work is done.
+func (t Terminal) ClaimsDone() bool { return t.Kind != TerminalStopped && t.Kind != TerminalFallback }
+
+// The kinds of terminal that have a meaning.
 const (
 	TerminalDone     = "done"
 	TerminalStopped  = "stopped"

@@ -1,5 +1,7 @@
 package contracts
 
+import "cmp"
+
 // A RuleKind says what a rule demands.
 type RuleKind string
 
@@ -9,7 +11,8 @@ const (
 	RuleBefore RuleKind = "before"
 	// RuleCondition: If holds on the latest result of Needs, on the same Key if there is one.
 	RuleCondition RuleKind = "condition"
-	// RuleUserTurn: the user has answered the agent before it, and since Needs first succeeded.
+	// RuleUserTurn: the user has answered the agent before it, after the first
+	// success of Needs and the latest of VoidedBy, and no question is open.
 	RuleUserTurn RuleKind = "user_turn"
 	// RuleSeen: its argument Arg occurred in a user's message or a result.
 	RuleSeen RuleKind = "seen"
@@ -51,6 +54,8 @@ type Rule struct {
 	Max int    `json:"max,omitzero"`
 	// Terminal is the id of the terminal that needs the evidence.
 	Terminal string `json:"terminal,omitzero"`
+	// SparesFailed exempts a call that its tool refused, and that therefore changed nothing.
+	SparesFailed bool `json:"spares_failed,omitzero"`
 	// Step is the step that was skipped or failed when the rule is broken.
 	Step string `json:"step,omitzero"`
 	// Clause states the rule or, for a mined rule, speaks of the same thing.
@@ -65,12 +70,17 @@ type Pattern struct {
 	Operation string `json:"operation"`
 	// With lists words that a shell command must all have, such as "--force".
 	With []string `json:"with,omitempty"`
-	// Matches is a regular expression that the arguments must match.
+	// Matches and Unless are regular expressions that the arguments must and must not match.
 	Matches string `json:"matches,omitzero"`
+	Unless  string `json:"unless,omitzero"`
 }
 
-// A Key ties two calls to one record: the later call's argument Arg equals the earlier call's argument Of.
+// A Key ties two calls to one record: the later call's argument Arg equals the
+// earlier call's argument Of, or its argument of the same name if Of is empty.
 type Key struct {
 	Arg string `json:"arg"`
 	Of  string `json:"of,omitzero"`
 }
+
+// Earlier returns the name of the earlier call's argument.
+func (k Key) Earlier() string { return cmp.Or(k.Of, k.Arg) }

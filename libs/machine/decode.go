@@ -1,0 +1,30 @@
+package machine
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/go-json-experiment/json"
+	"github.com/tidwall/gjson"
+
+	"github.com/skillwright/skillwright/contracts"
+	"github.com/skillwright/skillwright/libs/efsm"
+	"github.com/skillwright/skillwright/libs/jsonfile"
+)
+
+// Decode reads a machine file, in our format or in efsm-v1. A fault at a known line is a *jsonfile.Error.
+func Decode(data []byte) (*contracts.Machine, error) {
+	data, err := jsonfile.Read(bytes.NewReader(data))
+	if err != nil {
+		return nil, err
+	}
+	switch format := gjson.GetBytes(data, "format").Str; format {
+	case contracts.MachineFormat:
+		spec := new(contracts.Machine)
+		return spec, jsonfile.Unmarshal(data, spec, json.RejectUnknownMembers(true))
+	case efsm.Format:
+		return efsm.Import(data)
+	default:
+		return nil, fmt.Errorf("not a machine that this release can read: its format is %q, not %q or %q", format, contracts.MachineFormat, efsm.Format)
+	}
+}

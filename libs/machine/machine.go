@@ -1,0 +1,133 @@
+// Package machine gives a compiled skill its meaning.
+//
+// The stepper ([Machine.Start], [Machine.Step]) drives the graph: it is a pure
+// function from a configuration and an event to the next configuration and the
+// effect that it wants. It does no I/O and reads no clock.
+//
+// The [Follower] goes along with a run that some other agent makes. It keeps the
+// set of states that the run could be in.
+//
+// Both keep a rule.Ledger, so the rules mean the same to both.
+package machine
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/skillwright/skillwright/contracts"
+	"github.com/skillwright/skillwright/libs/guard"
+	"github.com/skillwright/skillwright/libs/rule"
+)
+
+// A Machine is a machine whose names are resolved and whose guards are parsed.
+// It never changes, and is safe for concurrent use.
+type Machine struct {
+	Spec *contracts.Machine
+	// States is parallel to Spec.States. Initial and Fallback index it.
+	States            []State
+	Initial, Fallback int
+	Rules             *rule.Set
+
+	states, variables map[string]int
+	clauses           map[string]*contracts.Clause
+	// offers lists, by operation, the variables whose choices its results add to.
+	offers map[string][]offer
+	paths  paths
+}
+
+// A State is a state with its references resolved.
+type State struct {
+	*contracts.State
+	Edges    []Edge
+	Terminal contracts.Terminal
+	// Set is parallel to State.Set.
+	Set []*guard.Expr
+	// Needs lists the variables that must have values when the state is entered.
+	Needs []string
+	// args and binds are sorted, so that calls are made and results kept in one order.
+	args  []string
+	binds []bind
+}
+
+// An Edge is an edge with its references resolved.
+type Edge struct {
+	*contracts.Edge
+	// Guard is nil on a default edge.
+	Guard  *guard.Expr
+	Target int
+}
+
+type offer struct{ variable, path string }
+
+// A Fault is something that keeps a machine from being run at all.
+type Fault struct {
+	// Code is that of the validator's finding.
+	Code, State string
+	Err         error
+}
+
+func (f *Fault) Error() string {
+	if f.State == "" {
+		return f.Err.Error()
+	}
+	return fmt.Sprintf("state %s: %v", f.State, f.Err)
+}
+
+// Faults is the error of New.
+type Faults []Fault
+
+func (f Faults) Error() string { return f[0].Error() }
+
+// New prepares a machine. It keeps spec, which must not change afterwards. Its error is a Faults.
+func New(spec *contracts.Machine) (*Machine, error) {
+	r := resolver{Machine: &Machine{
+		Spec: spec, States: make([]State, len(spec.States)),
+		states: map[string]int{}, variables: map[string]int{},
+		clauses: map[string]*contracts.Clause{}, offers: map[string][]offer{},
+	}}
+	r.declare()
+	r.Initial, r.Fallback = r.state(spec.Initial), r.state(spec.Fallback)
+	for i := range spec.States {
+		r.resolve(i)
+	}
+	r.at = ""
+	r.resolveRules()
+	if len(r.faults) > 0 {
+		return nil, r.faults
+	}
+	r.paths = newPaths(r.Machine)
+	return r.Machine, nil
+}
+
+// Variable returns the declaration of a variable, or nil.
+func (m *Machine) Variable(name string) *contracts.Variable {
+	if i, ok := m.variables[name]; ok {
+		return &m.Spec.Variables[i]
+	}
+	return nil
+}
+
+// Clause returns the clause with an id, or nil.
+func (m *Machine) Clause(id string) *contracts.Clause { return m.clauses[id] }
+
+// Concerns reports whether a trace can be a run of this skill: it names this one, or none.
+func (m *Machine) Concerns(t *contracts.Trace) bool {
+	// A plugin's skill is named plugin:skill.
+	name := t.Skill[strings.LastIndexByte(t.Skill, ':')+1:]
+	return name == "" || strings.EqualFold(name, m.Spec.Name) || strings.EqualFold(t.Skill, m.Spec.Name) || strings.EqualFold(name, m.Spec.Folder)
+}
+
+// Behaviour digests all of a machine but its support. Two machines with one digest act alike.
+func Behaviour(spec *contracts.Machine) contracts.Digest {
+	bare := *spec
+	bare.States, bare.Rules = slices.Clone(spec.States), slices.Clone(spec.Rules)
+	for i := range bare.States {
+		bare.States[i].Support = nil
+	}
+	for i := range bare.Rules {
+		bare.Rules[i].Support = nil
+	}
+	data, _ := contracts.Marshal(bare) // A machine that was decoded or compiled can be encoded.
+	return contracts.DigestOf(data)
+}

@@ -1,0 +1,143 @@
+// Package operation names what a tool call does, alike in every client.
+//
+// An operation is finer than a tool. A shell call is parsed into the commands
+// that it runs, so `go test` and `git push` differ, while Bash and
+// exec_command do not. Each operation is a read, a write or unknown.
+package operation
+
+import (
+	"path"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// Names that stand for the same thing in every client.
+const (
+	// Shell is the shell tool and, in a pattern, any command that it runs.
+	Shell = "shell"
+	// Edit is any change to a file's content, by a tool or by the shell.
+	Edit = "edit"
+	// Any is the pattern for every operation.
+	Any = "*"
+	// bookkeeping is an agent's own: its lists, questions and subagents.
+	bookkeeping = "bookkeeping"
+)
+
+// An Op is one operation within a call.
+type Op struct {
+	Name string
+	// Words are a shell command's arguments, or the paths that an edit touches.
+	Words []string
+	// Shell says that a shell ran it.
+	Shell bool
+	// chained says that it runs only if the operation before it succeeded.
+	chained bool
+	// masked says that the call can succeed although it failed.
+	masked bool
+}
+
+// A Call is a tool call and the operations that it amounts to, in the order in which they run.
+type Call struct {
+	// Args is a JSON object.
+	Args string
+	Ops  []Op
+}
+
+// Parse returns the call of a tool with some arguments.
+func Parse(tool, args string) Call {
+	var c Call
+	c.Reset(tool, args)
+	return c
+}
+
+// Reset makes c the call of a tool with some arguments, reusing its memory.
+func (c *Call) Reset(tool, args string) {
+	c.Args, c.Ops = args, c.Ops[:0]
+	name := OfTool(tool)
+	switch name {
+	case Shell:
+		if script, ok := scriptOf(args); ok {
+			c.Ops = appendScript(c.Ops, script)
+			return
+		}
+	case Edit:
+		if gjson.Get(args, "command").Str == "view" {
+			name = "read"
+			break
+		}
+		c.Ops = append(c.Ops, Op{Name: Edit, Words: editedPaths(args)})
+		return
+	}
+	c.Ops = append(c.Ops, Op{Name: name})
+}
+
+// OfTool returns the operation that a tool stands for. The prefix that a
+// client puts on an MCP server's tools is dropped.
+func OfTool(tool string) string {
+	if rest, ok := strings.CutPrefix(tool, "mcp__"); ok {
+		if _, name, ok := strings.Cut(rest, "__"); ok {
+			tool = name
+		}
+	}
+	switch tool {
+	case "Bash", "bash", "sh", "Shell", "shell", "shell_command", "local_shell", "exec_command", "execute_bash",
+		"execute_command", "run_shell_command", "run_command", "run_shell", "run_terminal_cmd", "terminal":
+		return Shell
+	case "Edit", "MultiEdit", "Write", "NotebookEdit", "edit", "write", "edit_file", "write_file", "apply_patch",
+		"replace", "str_replace_editor", "str_replace_based_edit_tool":
+		return Edit
+	case "Read", "NotebookRead", "read_file", "read_many_files", "view_image", "BashOutput", "TaskOutput":
+		return "read"
+	case "Grep", "grep_search", "search_file_content":
+		return "grep"
+	case "Glob":
+		return "glob"
+	case "LS", "list_dir", "list_directory":
+		return "ls"
+	case "WebFetch", "web_fetch", "webfetch":
+		return "fetch"
+	case "WebSearch", "google_web_search", "websearch":
+		return "web_search"
+	case "TodoWrite", "TodoRead", "todowrite", "todoread", "write_todos", "update_plan", "TaskCreate", "TaskUpdate",
+		"TaskList", "TaskGet", "TaskStop", "KillShell", "Task", "Agent", "Skill", "ToolSearch", "AskUserQuestion",
+		"EnterPlanMode", "ExitPlanMode":
+		return bookkeeping
+	}
+	return tool
+}
+
+// scriptOf finds the script among a shell tool's arguments, where it is a string or an argument vector.
+func scriptOf(args string) (string, bool) {
+	for _, key := range []string{"command", "cmd", "script"} {
+		switch v := gjson.Get(args, key); {
+		case v.Type == gjson.String:
+			return v.Str, true
+		case v.IsArray():
+			var quoted []string
+			for _, word := range v.ForEach {
+				quoted = append(quoted, "'"+strings.ReplaceAll(word.String(), "'", `'\''`)+"'")
+			}
+			return strings.Join(quoted, " "), true
+		}
+	}
+	return "", false
+}
+
+// editedPaths returns the files named by an editing tool's arguments or by the patch among them.
+func editedPaths(args string) []string {
+	var paths []string
+	for key, v := range gjson.Parse(args).ForEach {
+		switch key.Str {
+		case "file_path", "filePath", "path", "notebook_path", "target_file":
+			return []string{strings.ReplaceAll(v.Str, `\`, "/")}
+		case "input", "patch", "command":
+			for line := range strings.Lines(v.Str) {
+				if _, file, ok := strings.Cut(line, " File: "); ok && strings.HasPrefix(line, "*** ") {
+					paths = append(paths, path.Clean(strings.TrimSpace(file)))
+				}
+			}
+		}
+	}
+	return paths
+}

@@ -1,0 +1,117 @@
+package operation
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/skillwright/skillwright/contracts"
+)
+
+// Classify decides an operation's effect from its name and, for a declared
+// tool, its declaration. The first of these to say anything decides: the
+// tool's hint, the table of commands, a verb in the name, and the first verb
+// of the description.
+func Classify(op Op, declared *contracts.Tool) contracts.Operation {
+	is := func(effect contracts.Effect, reason string) contracts.Operation {
+		return contracts.Operation{Name: op.Name, Effect: effect, Reason: reason}
+	}
+	switch {
+	case declared != nil && declared.Hint != "":
+		return is(declared.Hint, "the tool's annotations say so")
+	case IsFree(op.Name), strings.HasSuffix(op.Name, dryRun):
+		return is(contracts.EffectRead, "a command that only looks")
+	case writingCommands[op.Name]:
+		return is(contracts.EffectWrite, "a command that changes things")
+	case IsCheck(op):
+		return is(contracts.EffectRead, "a command that tests or checks")
+	}
+	words := Words(op.Name)
+	if op.Shell {
+		// A command ends with its verb (`gh release view`), where a tool starts with it.
+		slices.Reverse(words)
+	}
+	if verb, effect := firstVerb(words); verb != "" {
+		return is(effect, fmt.Sprintf("its name has the verb %q", verb))
+	}
+	if declared != nil {
+		opening := Words(declared.Description)
+		if verb, effect := firstVerb(opening[:min(len(opening), 1)]); verb != "" && verb != "return" {
+			return is(effect, fmt.Sprintf("its description starts with %q", verb))
+		}
+	}
+	return is(contracts.EffectUnknown, "nothing tells")
+}
+
+func firstVerb(words []string) (string, contracts.Effect) {
+	for i, word := range words {
+		for _, verb := range []string{word, strings.TrimSuffix(word, "s")} {
+			switch {
+			case writeVerbs[verb]:
+				return verb, contracts.EffectWrite
+			case !readVerbs[verb]:
+			case slices.Contains(words[i:], "or") || slices.Contains(words[i:], "and"):
+				// As in get_or_create: a later verb may write.
+				if later, effect := firstVerb(words[i+1:]); effect == contracts.EffectWrite {
+					return later, effect
+				}
+				fallthrough
+			default:
+				return verb, contracts.EffectRead
+			}
+		}
+	}
+	return "", contracts.EffectUnknown
+}
+
+// IsFree reports whether an operation is the reading, searching and
+// bookkeeping that any agent does between steps, whatever the skill.
+func IsFree(name string) bool {
+	return IsUtility(name) || inspections[name] || strings.HasSuffix(name, listing)
+}
+
+// IsUtility reports whether an operation is a file or text utility, which an agent may replace with a tool of its own.
+func IsUtility(name string) bool { return utilities[name] }
+
+// IsCheck reports whether an operation judges the work, as tests and linters do.
+func IsCheck(op Op) bool {
+	if utilities[op.Name] || inspections[op.Name] {
+		return false
+	}
+	if !op.Shell && !strings.HasPrefix(op.Name, "run_") {
+		return false
+	}
+	for word := range eachWord(op.Name) {
+		if checks[word] {
+			return true
+		}
+	}
+	return false
+}
+
+// Words splits a name or a sentence into lower-case words, also at the humps of camel case.
+func Words(text string) []string { return slices.Collect(eachWord(text)) }
+
+func eachWord(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		start, previous := -1, ' '
+		for i, r := range text {
+			inWord := unicode.IsLetter(r) || unicode.IsDigit(r)
+			if start >= 0 && (!inWord || unicode.IsUpper(r) && unicode.IsLower(previous)) {
+				if !yield(strings.ToLower(text[start:i])) {
+					return
+				}
+				start = -1
+			}
+			if inWord && start < 0 {
+				start = i
+			}
+			previous = r
+		}
+		if start >= 0 {
+			yield(strings.ToLower(text[start:]))
+		}
+	}
+}

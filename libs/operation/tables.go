@@ -1,0 +1,80 @@
+package operation
+
+import "strings"
+
+// What is known of command-line programs.
+var (
+	wrappers = set("sudo env time timeout nice nohup command exec xargs npx bunx uvx stdbuf")
+	runners  = set("uv run, poetry run, pipenv run, pdm run, hatch run, bundle exec, pnpm exec, pnpm dlx, yarn dlx, npm exec")
+	shells   = set("sh bash zsh dash")
+
+	interpreters     = set("python node ruby perl php tsx ts-node pwsh Rscript source .")
+	scriptExtensions = set(".sh .bash .py .js .mjs .cjs .ts .rb .pl .php .ps1 .R")
+	packageManagers  = set("npm pnpm yarn bun")
+
+	// valueFlags take the next word as their value, which is therefore no subcommand.
+	valueFlags = set("-C -c -R -f -n -u --git-dir --work-tree --repo --prefix --cwd --dir --directory --filter --workspace --with --project --namespace --context --profile --file")
+	listFlags  = set("-l --list --contains --merged --no-merged --points-at --sort --show-current")
+
+	// groups have commands of two words, such as `gh pr create`.
+	groups = set(`gh, glab, az, aws, gcloud, npm run, npm run-script, pnpm run, yarn run, bun run, go mod, go work, go tool,
+		git stash, git worktree, git remote, git submodule, git bisect, docker compose, docker image, docker container,
+		kubectl rollout, kubectl config, uv pip, azd env, azd auth`)
+
+	// utilities look at files and text, and an agent uses them as it sees fit.
+	utilities = set(`cat head tail less more ls tree find fd grep egrep rg ag wc sort uniq cut tr awk sed tee jq yq diff cmp
+		echo printf pwd cd pushd popd which type command whoami date uname hostname file stat du df basename dirname realpath
+		readlink test [ true false : sleep wait exit return read export unset env printenv ps nl od xxd seq column comm help
+		sha256sum shasum md5sum glob fetch web_search bookkeeping`)
+
+	// plainPrograms take no subcommand.
+	plainPrograms = set(`rm mv cp mkdir rmdir touch chmod chown ln tar zip unzip gzip curl wget ssh scp rsync kill pkill patch open
+		pytest unittest jest vitest mocha tox nox rspec phpunit mypy pyright flake8 pylint eslint tsc prettier black isort gofmt
+		goimports shellcheck staticcheck govulncheck markdownlint rubocop ctest gcc cc clang psql mysql sqlite3 gotestsum`)
+
+	// knownPrograms take a subcommand.
+	knownPrograms = set(`git gh glab go cargo npm pnpm yarn bun deno pip uv poetry twine make just task mvn gradle dotnet swift
+		docker docker-compose podman kubectl helm terraform tofu pulumi az azd aws gcloud vercel netlify flyctl brew apt apt-get
+		golangci-lint goreleaser ruff pre-commit playwright cmake bazel composer bundle rake rails mix flutter systemctl alembic prisma`)
+
+	// inspections are the subcommands of git that only look, and that an agent uses as it sees fit.
+	inspections = set(`git status, git diff, git log, git show, git blame, git grep, git ls-files, git ls-remote, git ls-tree,
+		git rev-parse, git rev-list, git describe, git shortlog, git reflog, git merge-base, git cat-file, git check-ignore,
+		git fetch, git remote, git remote show, git remote get-url, git stash list, git worktree list, git symbolic-ref,
+		git for-each-ref, go doc, go list, go env, go version`)
+
+	// checks are the words in the name of a command that judges the work.
+	checks = set(`test tests pytest unittest jest vitest mocha tox nox rspec phpunit ctest gotestsum lint vet check checks clippy
+		typecheck mypy pyright flake8 pylint eslint tsc shellcheck staticcheck govulncheck markdownlint rubocop verify validate`)
+	// testRunners are the checks that run tests without having "test" in their name.
+	testRunners = set("jest mocha rspec phpunit tox nox")
+
+	writingCommands = set(`edit, rm, mv, cp, mkdir, rmdir, touch, chmod, chown, ln, scp, rsync, kill, pkill, patch, git tag, git branch,
+		git checkout, git switch, git stash, git pull, git rebase, git cherry-pick, git clone, git config, git clean, git rm,
+		git mv, go get, go mod tidy, npm ci, npm version`)
+)
+
+// The verbs that tell reads from writes.
+var (
+	readVerbs = set(`get list find search read fetch lookup look query show view describe inspect check count calculate compute
+		think status retrieve browse scan preview estimate validate verify compare summarize analyze is has can ls logs diff
+		info whoami plan locate identify authenticate`)
+	writeVerbs = set(`create add insert update modify edit change set write put post patch delete remove cancel send submit
+		book reserve schedule reschedule transfer pay charge refund return exchange publish push commit merge deploy apply
+		install uninstall upload reset revert restore rollback enable disable start stop restart suspend resume assign approve
+		reject close archive rename move append share invite grant revoke release issue save destroy drop promote notify toggle
+		bump init provision purge register replace reply`)
+)
+
+// set splits a list at its commas or, if it has none, at white space.
+func set(list string) map[string]bool {
+	items := strings.Fields(list)
+	if strings.Contains(list, ",") {
+		items = strings.Split(list, ",")
+	}
+	members := make(map[string]bool, len(items))
+	for _, item := range items {
+		members[strings.TrimSpace(item)] = true
+	}
+	return members
+}

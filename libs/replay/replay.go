@@ -1,0 +1,100 @@
+// Package replay follows recorded traces with a machine, and says where they deviate.
+//
+// A trace conforms when it breaks no rule. Whether the graph can also follow
+// it is reported apart: a good trace that does not fit is something to learn.
+package replay
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/skillwright/skillwright/contracts"
+	"github.com/skillwright/skillwright/libs/machine"
+	"github.com/skillwright/skillwright/libs/operation"
+	"github.com/skillwright/skillwright/libs/rule"
+)
+
+// Trace follows one trace.
+func Trace(m *machine.Machine, t *contracts.Trace) contracts.Verdict {
+	v := contracts.Verdict{ID: t.ID, Outcome: t.Outcome}
+	f := m.Follow()
+	var call operation.Call
+	for i := range t.Events {
+		switch e := &t.Events[i]; {
+		case e.Kind == contracts.EventUser:
+			f.User(e.Text)
+		case e.Kind == contracts.EventAssistant:
+			f.Assistant(e.Text)
+		case !e.Denied:
+			call.Reset(e.Name, string(e.Args))
+			report(&v, m, i, f.Finish(&call, ResultOf(e)))
+			if f.Misfit != "" && v.Misfit == nil {
+				v.Misfit = &contracts.Deviation{Event: i, Message: f.Misfit}
+			}
+		}
+	}
+	last := max(0, len(t.Events)-1)
+	breaches, misfit := f.End()
+	report(&v, m, last, breaches)
+	if misfit != "" && v.Misfit == nil {
+		v.Misfit = &contracts.Deviation{Event: last, Message: misfit}
+	}
+	v.Conforms, v.Fits = len(v.Findings) == 0, v.Misfit == nil
+	return v
+}
+
+// ResultOf returns the result of a recorded call. One that never finished shows no success.
+func ResultOf(e *contracts.Event) operation.Result {
+	return operation.Result{Text: e.Result, Failed: e.Error || e.Unfinished}
+}
+
+// report adds breaches to a verdict. A step that was skipped is reported where
+// that first mattered, and not again by each later call and at the end.
+func report(v *contracts.Verdict, m *machine.Machine, event int, breaches []rule.Breach) {
+	for _, b := range breaches {
+		d := contracts.Deviation{Event: event, Message: b.Message, Rule: b.Rule.ID, Origin: b.Rule.Origin, Step: b.Rule.Step}
+		if c := m.Clause(b.Rule.Clause); c != nil {
+			d.File, d.Line, d.Quote = c.File, c.Line, c.Text
+		}
+		if d.Step == "" || !slices.ContainsFunc(v.Findings, func(f contracts.Deviation) bool { return f.Step == d.Step && f.Origin == d.Origin }) {
+			v.Findings = append(v.Findings, d)
+		}
+	}
+}
+
+// Sum counts, for each step and each rule, the traces that deviate from it.
+func Sum(m *machine.Machine, verdicts []contracts.Verdict) contracts.Replay {
+	bySteps, byRules := map[string]int{}, map[string]int{}
+	for _, v := range verdicts {
+		steps, rules := map[string]bool{}, map[string]bool{}
+		for _, d := range v.Findings {
+			if !steps[d.Step] {
+				bySteps[d.Step]++
+			}
+			if !rules[d.Rule] {
+				byRules[d.Rule]++
+			}
+			steps[d.Step], rules[d.Rule] = true, true
+		}
+	}
+	tally := func(id, title, clause string, deviating int) contracts.Tally {
+		t := contracts.Tally{ID: id, Title: title, Deviating: deviating, Observable: true}
+		if c := m.Clause(clause); c != nil {
+			t.File, t.Line = c.File, c.Line
+		}
+		return t
+	}
+	sum := contracts.Replay{Traces: verdicts}
+	for _, step := range m.Spec.Steps {
+		t := tally(step.ID, step.Title, step.Clause, bySteps[step.ID])
+		t.Observable = slices.ContainsFunc(m.Spec.Rules, func(r contracts.Rule) bool { return r.Step == step.ID })
+		sum.Steps = append(sum.Steps, t)
+	}
+	for i := range m.Spec.Rules {
+		if r := &m.Spec.Rules[i]; byRules[r.ID] > 0 {
+			sum.Rules = append(sum.Rules, tally(r.ID, rule.Describe(r), r.Clause, byRules[r.ID]))
+		}
+	}
+	slices.SortStableFunc(sum.Rules, func(a, b contracts.Tally) int { return cmp.Compare(b.Deviating, a.Deviating) })
+	return sum
+}

@@ -1,0 +1,57 @@
+package rule
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/skillwright/skillwright/contracts"
+	"github.com/skillwright/skillwright/libs/operation"
+)
+
+// Describe says a rule in words.
+func Describe(r *contracts.Rule) string {
+	on, needs := operation.Describe(r.On), operation.Describe(r.Needs)
+	var same, voided string
+	if r.Key != nil {
+		same = " on the same " + r.Key.Arg
+	}
+	if len(r.VoidedBy) > 0 {
+		voided = ", and again after " + operation.Describe(r.VoidedBy)
+	}
+	switch r.Kind {
+	case contracts.RuleBefore:
+		return needs + same + " succeeds before " + on + voided
+	case contracts.RuleCondition:
+		return fmt.Sprintf("%s needs `%s` in the latest %s%s", on, r.If, needs, same)
+	case contracts.RuleUserTurn:
+		text := "the user answers before " + on
+		if needs != "" {
+			text += ", after " + needs
+		}
+		return text + voided
+	case contracts.RuleSeen:
+		return fmt.Sprintf("%s takes its %s from the user or an earlier result", on, r.Arg)
+	case contracts.RuleMust:
+		return needs + " succeeds before the work is done"
+	case contracts.RuleNever:
+		return on + " never runs"
+	case contracts.RuleAtMost:
+		return on + " runs at most " + times(r.Max) + same
+	default:
+		return fmt.Sprintf("ending as %q needs the latest %s to have succeeded%s", r.Terminal, needs, voided)
+	}
+}
+
+// ID names a rule by what it demands, whoever stated it and whatever supports it.
+func ID(r contracts.Rule) string {
+	r.ID, r.Origin, r.Step, r.Clause, r.Support = "", "", "", "", nil
+	data, _ := contracts.Marshal(r) // A rule holds nothing that JSON cannot.
+	return strings.ReplaceAll(string(r.Kind), "_", "-") + "-" + string(contracts.DigestOf(data)[:6])
+}
+
+func times(n int) string {
+	if n == 1 {
+		return "once"
+	}
+	return fmt.Sprintf("%d times", n)
+}

@@ -1,0 +1,47 @@
+package rule
+
+import "strings"
+
+// A Dialogue is the state of the exchange between the agent and the user.
+type Dialogue struct {
+	// Answered is the time of the user's latest message that followed one of the agent's.
+	Answered int `json:"answered,omitzero"`
+	// Spoke says that the agent has said something.
+	Spoke bool `json:"spoke,omitzero"`
+	// Pending is the end of the agent's message, if that is the latest event.
+	Pending string `json:"pending,omitzero"`
+}
+
+// questionTail is how near to the end of a message a question must be for the message to ask it.
+const questionTail = 160
+
+// User records a message from the user at some time.
+func (d *Dialogue) User(now int) {
+	if d.Spoke {
+		d.Answered = now
+	}
+	d.Pending = ""
+}
+
+// Assistant records a message from the agent.
+func (d *Dialogue) Assistant(text string) {
+	d.Spoke, d.Pending = true, text[max(0, len(text)-questionTail):]
+}
+
+// Call records a tool call.
+func (d *Dialogue) Call() { d.Pending = "" }
+
+// Asking reports whether the agent has just asked something, and has had no answer.
+func (d *Dialogue) Asking() bool {
+	if d.Pending == "" {
+		return false
+	}
+	text := strings.ToLower(d.Pending)
+	trimmed := strings.TrimRight(text, " \n*_)")
+	for _, mark := range []string{"yes/no", "please confirm", "please reply", "请确认"} {
+		if strings.Contains(text, mark) {
+			return true
+		}
+	}
+	return strings.HasSuffix(trimmed, "?") || strings.HasSuffix(trimmed, "？") || strings.Contains(text, "proceed?")
+}

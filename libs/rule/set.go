@@ -1,0 +1,178 @@
+// Package rule judges a run, event by event, against a machine's rules.
+//
+// A [Set] is the prepared rules and never changes. A [Ledger] is what one run
+// has shown so far: it is incremental and serialisable. The stepper, replay
+// and anything that watches a live agent keep one through the same calls, so
+// they cannot disagree.
+package rule
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/skillwright/skillwright/contracts"
+	"github.com/skillwright/skillwright/libs/guard"
+	"github.com/skillwright/skillwright/libs/operation"
+)
+
+// A Set is some rules, prepared for judging. It is safe for concurrent use.
+type Set struct {
+	rules   []rule
+	watches []watch
+	// byFamily finds the rules and watches that a call can concern; those of everyFamily concern any call.
+	byFamily    map[string]*interest
+	everyFamily interest
+	// remembers says that some rule asks what has been seen.
+	remembers bool
+}
+
+type rule struct {
+	*contracts.Rule
+	on        operation.Matcher
+	condition *guard.Expr
+	// needs, voidedBy and count are indexes of watches, or none.
+	needs, voidedBy, count int
+}
+
+const none = -1
+
+// A watch is a kind of call whose history some rules need. Rules share watches.
+type watch struct {
+	patterns []contracts.Pattern
+	match    operation.Matcher
+	// key is the argument by which calls are told apart, if any.
+	key string
+	// keepsRecords and keepsResults say how much of History.Records some rule reads.
+	keepsRecords, keepsResults bool
+}
+
+type interest struct{ rules, watches []int }
+
+// NewSet prepares rules, and refuses one that is malformed. It keeps the slice.
+func NewSet(rules []contracts.Rule) (*Set, error) {
+	s := &Set{byFamily: map[string]*interest{}}
+	for i := range rules {
+		if err := s.add(&rules[i]); err != nil {
+			return nil, fmt.Errorf("rule %s: %w", rules[i].ID, err)
+		}
+	}
+	for i := range s.watches {
+		var err error
+		if s.watches[i].match, err = operation.NewMatcher(s.watches[i].patterns); err != nil {
+			return nil, err
+		}
+		s.register(s.watches[i].patterns, func(in *interest) *[]int { return &in.watches }, i)
+	}
+	for _, in := range s.byFamily {
+		in.rules = union(in.rules, s.everyFamily.rules)
+		in.watches = union(in.watches, s.everyFamily.watches)
+	}
+	return s, nil
+}
+
+func (s *Set) add(spec *contracts.Rule) (err error) {
+	if err := wellFormed(spec); err != nil {
+		return err
+	}
+	r := rule{Rule: spec, count: none}
+	if r.on, err = operation.NewMatcher(spec.On); err != nil {
+		return err
+	}
+	var key contracts.Key
+	if spec.Key != nil {
+		key = *spec.Key
+	}
+	r.needs = s.watch(spec.Needs, key.Earlier())
+	r.voidedBy = s.watch(spec.VoidedBy, "")
+	switch spec.Kind {
+	case contracts.RuleCondition:
+		if r.condition, err = guard.Parse(spec.If); err != nil {
+			return err
+		}
+		s.watches[r.needs].keepsRecords, s.watches[r.needs].keepsResults = true, true
+	case contracts.RuleAtMost:
+		r.count = s.watch(spec.On, key.Arg)
+		s.watches[r.count].keepsRecords = true
+	case contracts.RuleSeen:
+		s.remembers = true
+	}
+	s.register(spec.On, func(in *interest) *[]int { return &in.rules }, len(s.rules))
+	s.rules = append(s.rules, r)
+	return nil
+}
+
+func wellFormed(r *contracts.Rule) error {
+	on, needs := len(r.On) > 0, len(r.Needs) > 0
+	var complete bool
+	var wants string
+	switch r.Kind {
+	case contracts.RuleBefore:
+		complete, wants = on && needs, "on and needs"
+	case contracts.RuleCondition:
+		complete, wants = on && needs && r.If != "", "on, needs and if"
+	case contracts.RuleUserTurn, contracts.RuleNever:
+		complete, wants = on, "on"
+	case contracts.RuleSeen:
+		complete, wants = on && r.Arg != "", "on and arg"
+	case contracts.RuleAtMost:
+		complete, wants = on && r.Max > 0, "on, and a max of 1 or more"
+	case contracts.RuleMust:
+		complete, wants = needs && !on, "needs, and no on"
+	case contracts.RuleEvidence:
+		complete, wants = needs && !on && r.Terminal != "", "needs and terminal, and no on"
+	default:
+		return fmt.Errorf("unknown kind %q: use before, condition, user_turn, seen, must, never, at_most or evidence", r.Kind)
+	}
+	switch {
+	case !complete:
+		return fmt.Errorf("a rule of kind %s takes %s", r.Kind, wants)
+	case r.Key != nil && (r.Key.Arg == "" || !slices.Contains(keyedKinds, r.Kind)):
+		return errors.New("a key names an argument, in a rule of kind before, condition or at_most")
+	case r.Origin != contracts.OriginStated && r.Origin != contracts.OriginMined:
+		return errors.New("the origin is neither stated nor mined")
+	}
+	return nil
+}
+
+var keyedKinds = []contracts.RuleKind{contracts.RuleBefore, contracts.RuleCondition, contracts.RuleAtMost}
+
+func (s *Set) watch(patterns []contracts.Pattern, key string) int {
+	if len(patterns) == 0 {
+		return none
+	}
+	i := slices.IndexFunc(s.watches, func(w watch) bool { return w.key == key && reflect.DeepEqual(w.patterns, patterns) })
+	if i < 0 {
+		i = len(s.watches)
+		s.watches = append(s.watches, watch{patterns: patterns, key: key, keepsRecords: key != ""})
+	}
+	return i
+}
+
+func (s *Set) register(patterns []contracts.Pattern, list func(*interest) *[]int, index int) {
+	for _, p := range patterns {
+		in := &s.everyFamily
+		if p.Operation != operation.Any && p.Operation != operation.Shell {
+			family := operation.Family(p.Operation)
+			if s.byFamily[family] == nil {
+				s.byFamily[family] = new(interest)
+			}
+			in = s.byFamily[family]
+		}
+		*list(in) = union(*list(in), []int{index})
+	}
+}
+
+func (s *Set) interestIn(op *operation.Op) *interest {
+	if in, ok := s.byFamily[operation.Family(op.Name)]; ok {
+		return in
+	}
+	return &s.everyFamily
+}
+
+func union(a, b []int) []int {
+	all := slices.Concat(a, b)
+	slices.Sort(all)
+	return slices.Compact(all)
+}
