@@ -127,7 +127,7 @@ const tau2Results = `{"info":{},"simulations":[{"id":"s1","task_id":"0",
 		{"role":"tool","id":"2","content":"exists","error":true},
 		{"role":"user","tool_calls":[{"id":"3","name":"reboot","arguments":{}}]},
 		{"role":"tool","id":"3","content":"up","requestor":"user"},
-		{"role":"assistant","content":"{\"message\": \"It exists\"}","usage":{"prompt_tokens":20,"completion_tokens":3}}]}],
+		{"role":"assistant","content":"{\"message\": \"It exists\"}","usage":{"prompt_tokens":20.0,"completion_tokens":"3","input_tokens":null}}]}],
 	"tasks":[{"id":"0","messages":[{"role":"user"}]}]}`
 
 func TestTau2(t *testing.T) {

@@ -60,22 +60,38 @@ func (r reward) outcome() contracts.Outcome {
 	}
 }
 
+// A count is a number of tokens. Data frames write 12 as 12.0, and some exports as "12".
+type count int64
+
+// UnmarshalJSON implements [json.Unmarshaler].
+func (c *count) UnmarshalJSON(data []byte) error {
+	if jsontext.Value(data).Kind() == 'n' {
+		return nil
+	}
+	n, err := strconv.ParseFloat(strings.Trim(string(data), `"`), 64)
+	if err != nil || n != math.Trunc(n) || math.Abs(n) > 1<<53 {
+		return errors.New("must be a whole number")
+	}
+	*c = count(n)
+	return nil
+}
+
 // A tokenCount is the usage of a reply or a run, as OpenAI or Anthropic spells it.
 type tokenCount struct {
-	Prompt     int64 `json:"prompt_tokens"` // includes the cache
-	Completion int64 `json:"completion_tokens"`
+	Prompt     count `json:"prompt_tokens"` // includes the cache
+	Completion count `json:"completion_tokens"`
 
-	Input      int64 `json:"input_tokens"` // excludes the cache
-	CacheWrite int64 `json:"cache_creation_input_tokens"`
-	CacheRead  int64 `json:"cache_read_input_tokens"`
-	Output     int64 `json:"output_tokens"`
+	Input      count `json:"input_tokens"` // excludes the cache
+	CacheWrite count `json:"cache_creation_input_tokens"`
+	CacheRead  count `json:"cache_read_input_tokens"`
+	Output     count `json:"output_tokens"`
 }
 
 // usage takes the larger spelling and not their sum, because proxies fill in both.
 func (t tokenCount) usage() contracts.Usage {
 	return contracts.Usage{
-		InputTokens:  max(t.Prompt, t.Input+t.CacheWrite+t.CacheRead),
-		OutputTokens: max(t.Completion, t.Output),
+		InputTokens:  int64(max(t.Prompt, t.Input+t.CacheWrite+t.CacheRead)),
+		OutputTokens: int64(max(t.Completion, t.Output)),
 	}
 }
 

@@ -116,15 +116,15 @@ func withoutRepeats(sources []*source) []*source {
 func assignStems(sources []*source) {
 	clashing := slices.DeleteFunc(slices.Clone(sources), func(s *source) bool { return s.err != nil })
 	for elements := 0; len(clashing) > 0; elements++ {
-		count := map[string]int{}
+		takers := map[string]int{}
 		for _, s := range clashing {
 			if s.stem, _ = splitName(s.path); elements > 0 {
 				path := strings.Split(filepath.ToSlash(absolute(s.path)), "/")
 				s.stem = strings.Join(path[max(len(path)-elements, 0):], "/")
 			}
-			count[s.stem]++
+			takers[s.stem]++
 		}
-		clashing = slices.DeleteFunc(clashing, func(s *source) bool { return count[s.stem] == 1 })
+		clashing = slices.DeleteFunc(clashing, func(s *source) bool { return takers[s.stem] == 1 })
 	}
 }
 
