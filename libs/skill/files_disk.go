@@ -68,15 +68,17 @@ func (d *diskFiles) walk(l *listing, trail []node) error {
 }
 
 func (d *diskFiles) stat(rel string) (file, error) {
+	if !fs.ValidPath(rel) {
+		return file{}, fileError(d.name(rel), fs.ErrNotExist)
+	}
 	trail := []node{{target: d.root}}
-	for name, rest, more := "", rel, fs.ValidPath(rel); more; {
-		name, rest, more = strings.Cut(rest, "/")
+	for name := range strings.SplitSeq(rel, "/") {
 		n, err := d.admit(trail, name)
 		if err != nil {
 			return file{}, fileError(d.name(rel), err)
 		}
 		if !n.info.IsDir() {
-			if more {
+			if n.rel != rel {
 				break
 			}
 			return n.file(), nil

@@ -60,9 +60,9 @@ func (l *loneFiles) gather() ([]file, error) {
 		}
 		doc, err := readDocument(l.diskFiles, rel)
 		if err != nil {
-			return nil, err
+			continue // It is packed as it is, and Lint says what is wrong with it.
 		}
-		for _, m := range mentions(doc) {
+		for _, m := range mentions(doc, "") {
 			queue = append(queue, m.candidates(rel)...)
 		}
 	}

@@ -11,7 +11,7 @@ import (
 // takes. A Markdown file gives itself. A folder gives every folder within six
 // levels that has a SKILL.md, nested subskills too, and none is not an error.
 //
-// Links are followed, and a folder with several names is reported by its shortest.
+// Links are followed, and a folder with several names is reported by its shallowest.
 // Builds, .git and node_modules are passed over. The search fails with
 // [ErrLimit] beyond 2,000 folders, not counting skills and what is in them.
 func Find(path string) ([]string, error) {

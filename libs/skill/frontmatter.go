@@ -140,20 +140,15 @@ func splitFields(block string, line int) []field {
 	return fields
 }
 
-// field returns the last field with the given key, as lenient YAML readers do.
-func (m frontMatter) field(key string) (field, bool) {
+// field returns the last field with the given key, as lenient YAML readers
+// do. An absent field is the zero one, whose text is empty.
+func (m frontMatter) field(key string) field {
 	for _, f := range slices.Backward(m.fields) {
 		if f.key == key {
-			return f, true
+			return f
 		}
 	}
-	return field{}, false
-}
-
-// text returns the text of a field, or "" if it is absent.
-func (m frontMatter) text(key string) string {
-	f, _ := m.field(key)
-	return f.text()
+	return field{}
 }
 
 // text returns the field's value as a string. One that YAML rejects, or takes

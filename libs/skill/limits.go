@@ -12,7 +12,10 @@ const (
 const (
 	maxMarkdownBytes    = 2 * mib
 	maxFrontMatterBytes = 64 << 10
-	maxNesting          = 32 // lists and quotes within one another
+	maxNesting          = 32   // lists and quotes within one another
+	maxParagraphLines   = 5000 // or rows of a table
+	maxBrackets         = 2000 // in one paragraph, heading or cell
+	maxPathBytes        = 1024 // of a reference; anything longer is not taken for one
 )
 
 // Limits on a search for skills, as the Agent Skills client guide advises.

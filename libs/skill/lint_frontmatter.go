@@ -84,7 +84,7 @@ func (l *linter) checkValue(f field) {
 }
 
 func (l *linter) checkName() {
-	f, _ := l.doc.front.field("name")
+	f := l.doc.front.field("name")
 	switch name := norm.NFKC.String(f.text()); {
 	case name == "":
 		l.report(max(f.line, l.doc.front.line), l.required(nameMissing), "the skill has no name")
@@ -106,7 +106,7 @@ func validName(name string) bool {
 }
 
 func (l *linter) checkDescription() {
-	f, _ := l.doc.front.field("description")
+	f := l.doc.front.field("description")
 	text := f.text()
 	if text == "" {
 		l.report(max(f.line, l.doc.front.line), l.required(descriptionMissing), "the skill has no description, so no agent will know when to use it")

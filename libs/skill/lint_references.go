@@ -10,6 +10,9 @@ import (
 // checkReferences builds the graph of references among list, checks it and returns it.
 func (l *linter) checkReferences(list []file) []Reference {
 	g := graph{resolver: resolver{files: l.files, list: list}, edges: map[string][]Reference{}}
+	if !l.lone() {
+		g.folder = l.folder
+	}
 	var all []Reference
 	for _, f := range list {
 		if !isMarkdown(f.path) {
@@ -81,11 +84,23 @@ func byBaseName(list []file) map[string][]string {
 }
 
 func (l *linter) reportOutside(ref Reference) {
-	if ref.Missing {
+	switch {
+	case ref.Missing:
 		l.reportIn(ref.From, ref.Line, linkOutside, "%s is outside the skill, and does not exist", ref.To)
-	} else {
+	case !l.inEnclosingSkill(ref.To):
 		l.reportIn(ref.From, ref.Line, linkOutside.as(advice), "%s is outside the skill, so a copy of the skill will lack it", ref.To)
 	}
+}
+
+// inEnclosingSkill reports whether rel is within a skill of which this one is a subskill.
+func (l *linter) inEnclosingSkill(rel string) bool {
+	for up := 1; up <= maxSearchDepth; up++ {
+		above := strings.Repeat("../", up)
+		if strings.HasPrefix(rel, "../") && !strings.HasPrefix(rel, above+"../") && exists(l.files.name(above+entryName)) {
+			return true
+		}
+	}
+	return false
 }
 
 // reportMissing reports a reference to nothing. The namesakes are files of the same name elsewhere in the bundle.

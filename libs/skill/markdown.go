@@ -2,7 +2,6 @@ package skill
 
 import (
 	"bytes"
-	"fmt"
 	"regexp"
 	"sync"
 
@@ -22,22 +21,23 @@ var markdown = sync.OnceValue(func() parser.Parser {
 		parser.WithBlockParsers(inOrder[parser.BlockParser](
 			parser.NewSetextHeadingParser(),
 			parser.NewThematicBreakParser(),
-			shallow{parser.NewListParser()},
+			nestingGuard{parser.NewListParser()},
 			parser.NewListItemParser(),
 			markupParser{parser.NewHTMLBlockParser()},
 			taggedTextParser{parser.NewParagraphParser()},
 			parser.NewCodeBlockParser(),
 			parser.NewATXHeadingParser(),
 			parser.NewFencedCodeBlockParser(),
-			shallow{parser.NewBlockquoteParser()},
+			nestingGuard{parser.NewBlockquoteParser()},
 			parser.NewParagraphParser(),
 		)...),
-		parser.WithInlineParsers(inOrder(
+		parser.WithInlineParsers(inOrder[parser.InlineParser](
 			parser.NewCodeSpanParser(),
-			parser.NewLinkParser(),
+			bracketGuard{parser.NewLinkParser().(linkParser)},
 			parser.NewRawHTMLParser(),
 		)...),
-		parser.WithParagraphTransformers(inOrder(
+		parser.WithParagraphTransformers(inOrder[parser.ParagraphTransformer](
+			paragraphGuard{},
 			parser.LinkReferenceParagraphTransformer,
 		)...),
 		parser.WithExtensions(extension.NewTableParser()),
@@ -52,45 +52,11 @@ func inOrder[T any](values ...T) []util.PrioritizedValue[T] {
 	return ranked
 }
 
-// An excess is the first place where a document goes over a limit.
-type excess struct {
-	offset int
-	what   string
-}
-
-var excessKey = parser.NewContextKey()
-
 func parseMarkdown(source []byte) (ast.Node, *excess) {
 	pc := parser.NewContext()
 	root := markdown().Parse(source, parser.WithContext(pc))
 	e, _ := pc.Get(excessKey).(*excess)
 	return root, e
-}
-
-func exceed(pc parser.Context, offset int, format string, limit int) {
-	pc.ComputeIfAbsent(excessKey, func() any { return &excess{offset, fmt.Sprintf(format, limit)} })
-}
-
-// shallow opens a list or a quote only up to maxNesting.
-type shallow struct{ parser.BlockParser }
-
-func (s shallow) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
-	_, at := reader.Position()
-	node, state := s.BlockParser.Open(parent, reader, pc)
-	if node == nil {
-		return nil, state
-	}
-	depth := 1
-	for n := parent; n.Parent() != nil; n = n.Parent() {
-		if n.Kind() != ast.KindListItem {
-			depth++
-		}
-	}
-	if depth > maxNesting {
-		exceed(pc, at.Start, "lists and quotes are nested more than %d deep", maxNesting)
-		return nil, parser.NoChildren
-	}
-	return node, state
 }
 
 // tag is the pattern of an opening or closing tag, such as <HARD-GATE> or <example id="1">.

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/text"
 )
 
 // A mention is something in a document that may be the path of a file.
@@ -17,8 +18,8 @@ type mention struct {
 	kind ReferenceKind
 	// rooted says that the path was written after a variable for the skill's folder.
 	rooted bool
-	// sample says that it is in a code block, where it may well be an example.
-	sample bool
+	// guess says that it counts only if the file exists, as a path in a code block does.
+	guess bool
 }
 
 // rootVariables are the ways in which clients let an author name the skill's folder.
@@ -35,28 +36,34 @@ func (m mention) candidates(from string) []string {
 	return []string{fromFile, fromRoot}
 }
 
-// mentions returns the relative links and the bare paths of doc, in document order.
-func mentions(doc *document) []mention {
+// mentions returns the relative links and the bare paths of doc, in document
+// order. The folder is the name of the skill's own, or "" if it has none.
+func mentions(doc *document, folder string) []mention {
 	var found []mention
-	link := func(n ast.Node, destination string) {
-		if m, ok := linkMention(destination); ok {
+	link := func(n ast.Node, destination text.SingleLineValue) {
+		if len(destination.Bytes(doc.source)) > maxPathBytes {
+			return
+		}
+		if m, ok := linkMention(destination.Value(doc.source)); ok {
 			m.line = doc.line(n.Pos())
 			found = append(found, m)
 		}
 	}
-	bare := func(offset int, text string, sample bool) {
-		for _, m := range barePaths(text) {
-			m.line, m.sample = doc.line(offset), sample
-			found = append(found, m)
+	bare := func(offset int, words string, inFence bool) {
+		for word := range strings.FieldsFuncSeq(words, endsPath) {
+			if m, ok := bareMention(word, folder); ok {
+				m.line, m.guess = doc.line(offset), m.guess || inFence
+				found = append(found, m)
+			}
 		}
 	}
 	walk(doc.root, func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.Link:
-			link(n, n.Destination.Value(doc.source))
+			link(n, n.Destination)
 			return false // Its label often repeats the path in a shorter form.
 		case *ast.Image:
-			link(n, n.Destination.Value(doc.source))
+			link(n, n.Destination)
 			return false
 		case *ast.Text:
 			bare(n.Pos(), n.Value.Str(doc.source), false)
@@ -95,30 +102,33 @@ func cutRootVariable(s string) (rest string, found bool) {
 	return s, false
 }
 
-// barePaths returns the words of text that could be relative paths: they have a slash or an extension.
-func barePaths(text string) []mention {
-	if !strings.ContainsAny(text, "./") {
-		return nil
+// bareMention reads a word that could be a path within the skill: it has a slash or an extension.
+func bareMention(word, folder string) (mention, bool) {
+	if len(word) > maxPathBytes || !strings.Contains(word, ".") && !strings.Contains(word, "/") {
+		return mention{}, false
 	}
-	var found []mention
-	for word := range strings.FieldsFuncSeq(text, endsPath) {
-		m := mention{kind: BarePath}
-		word, _, _ = strings.Cut(strings.TrimLeft(word, "*@"), "#")
-		m.path, m.rooted = cutRootVariable(strings.TrimRight(word, ".:!?*"))
-		if strings.ContainsAny(m.path, "./") && m.path[0] != '/' && !strings.ContainsFunc(m.path, foreignToPath) {
-			found = append(found, m)
+	m := mention{kind: BarePath}
+	word, _, _ = strings.Cut(strings.TrimLeft(word, "*@"), "#")
+	m.path, m.rooted = cutRootVariable(strings.TrimRight(word, ".:!?*"))
+	// A skill may name its files by where it expects to be installed.
+	if _, installed, ok := strings.Cut(m.path, "skills/"); ok && folder != "" {
+		if _, rest, ok := strings.Cut("/"+installed, "/"+folder+"/"); ok {
+			m.path, m.rooted, m.guess = rest, true, true
 		}
 	}
-	return found
+	// A pattern for files, such as guides/{language}.md, stands for their folder.
+	if dir, base := path.Split(m.path); strings.ContainsAny(base, "*{<") {
+		m.path, m.guess = dir, true
+	}
+	relative := strings.ContainsAny(m.path, "./") && strings.Trim(m.path, "./") != "" && m.path[0] != '/'
+	return m, relative && !strings.ContainsAny(m.path, `:*?[]{}<>$~\&%`)
 }
 
 // endsPath reports whether r separates a path from the prose or the command around it.
 func endsPath(r rune) bool {
-	if r < utf8.RuneSelf {
-		return r <= ' ' || strings.IndexByte("\"'`(),;=|", byte(r)) >= 0
+	switch r {
+	case ' ', '\t', '\n', '"', '\'', '`', '(', ')', ',', ';', '=', '|':
+		return true
 	}
-	return !unicode.IsLetter(r) && !unicode.IsNumber(r) && !unicode.IsMark(r)
+	return r >= utf8.RuneSelf && !unicode.IsLetter(r) && !unicode.IsNumber(r) && !unicode.IsMark(r)
 }
-
-// foreignToPath reports whether r makes a word a URL, a pattern or a template rather than a path.
-func foreignToPath(r rune) bool { return strings.ContainsRune(`:*?[]{}<>$~\&%`, r) }

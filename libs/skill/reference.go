@@ -35,13 +35,15 @@ type Reference struct {
 type resolver struct {
 	files files
 	list  []file
+	// folder is the name of the skill's folder, or "" for a lone file.
+	folder string
 }
 
 // references returns the distinct references of doc, which is the bundle's file from.
 func (r resolver) references(from string, doc *document) []Reference {
 	var refs []Reference
 	seen := map[Reference]bool{}
-	for _, m := range mentions(doc) {
+	for _, m := range mentions(doc, r.folder) {
 		if ref, ok := r.resolve(from, m); ok && ref.To != from && !seen[ref] {
 			seen[ref] = true
 			refs = append(refs, ref)
@@ -60,7 +62,10 @@ func (r resolver) resolve(from string, m mention) (Reference, bool) {
 			return ref, true
 		}
 	}
-	if !r.meansFile(m) || ref.To == "." {
+	if m.kind == BarePath {
+		ref.To = path.Clean(m.path) // relative to the skill's folder, as the specification says
+	}
+	if ref.To == "." || !r.isMeant(m) {
 		return Reference{}, false
 	}
 	ref.Missing = !exists(r.files.name(ref.To))
@@ -68,18 +73,20 @@ func (r resolver) resolve(from string, m mention) (Reference, bool) {
 	return ref, true
 }
 
-// meansFile reports whether m, which matches nothing in the bundle, was yet meant as a
-// reference. A bare path usually belongs to the project that the agent works on.
-func (r resolver) meansFile(m mention) bool {
-	hasExt := path.Ext(m.path) != ""
-	folder, _, hasFolder := strings.Cut(strings.TrimPrefix(m.path, "./"), "/")
+// isMeant reports whether m, which matches nothing in the bundle, was meant as a
+// reference. Most bare paths belong to the project that the agent works on instead.
+func (r resolver) isMeant(m mention) bool {
+	hasExt, dir := path.Ext(m.path) != "", path.Dir(m.path)
+	top, _, hasFolder := strings.Cut(strings.TrimPrefix(m.path, "./"), "/")
 	switch {
 	case m.kind == Link:
 		return (hasExt || hasFolder) && !strings.Contains(m.path, "...") // not a placeholder, as in [title](url)
-	case m.rooted:
-		return hasExt
+	case m.guess || !hasExt:
+		return false
+	case m.rooted, dir == "references" && isMarkdown(m.path):
+		return true
 	}
-	return hasExt && !m.sample && slices.Contains(bundleFolders, folder) && len(r.at(folder)) > 0
+	return slices.Contains(bundleFolders, top) && len(r.at(dir)) > 0
 }
 
 // bundleFolders are the names that skills conventionally give to their folders.

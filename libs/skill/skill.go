@@ -47,7 +47,7 @@ func Load(path string) (*Skill, error) {
 	if err != nil {
 		return nil, fileError(dir, err)
 	}
-	root, err := filepath.EvalSymlinks(abs)
+	root, err := resolve(abs)
 	if err != nil {
 		return nil, fileError(dir, err)
 	}
@@ -77,8 +77,8 @@ func (s *Skill) readEntry() (*Skill, error) {
 	}
 	s.doc = doc
 	s.Outline = outline(doc, s.Entry)
-	s.Name = cmp.Or(doc.front.text("name"), s.folder)
-	s.Description = cmp.Or(doc.front.text("description"), s.firstParagraph())
+	s.Name = cmp.Or(doc.front.field("name").text(), s.folder)
+	s.Description = cmp.Or(doc.front.field("description").text(), s.firstParagraph())
 	return s, nil
 }
 

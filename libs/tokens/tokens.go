@@ -9,28 +9,15 @@
 package tokens
 
 import (
-	"strings"
 	"sync"
-	"sync/atomic"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/tiktoken-go/tokenizer/codec"
 )
 
-// These bound the cache to some tens of megabytes in a process that runs for long.
-const (
-	maxCachedParts = 1 << 17
-	maxCachedBytes = 128 // of one part
-)
-
-var (
-	// Naming the codec, unlike tokenizer.Get, lets the linker drop the other vocabularies.
-	encoding = sync.OnceValue(codec.NewO200kBase)
-
-	cache  sync.Map // from a part to its count
-	cached atomic.Int64
-)
+// Naming the codec, unlike calling tokenizer.Get, lets the linker drop the other vocabularies.
+var encoding = sync.OnceValue(codec.NewO200kBase)
 
 // Count returns the number of tokens in text. It is safe for concurrent use.
 func Count(text string) int {
@@ -44,19 +31,15 @@ func Count(text string) int {
 }
 
 func countPart(part string) int {
-	if n, ok := cache.Load(part); ok {
-		return n.(int)
+	s := shardOf(part)
+	if n, ok := s.load(part); ok {
+		return n
 	}
 	n, err := encoding().Count(part)
 	if err != nil {
 		panic(err) // The codec fails only in strict mode or on a timeout, and has neither.
 	}
-	if len(part) <= maxCachedBytes {
-		if cached.Add(1)%maxCachedParts == 0 {
-			cache.Clear()
-		}
-		cache.Store(strings.Clone(part), n)
-	}
+	s.store(part, n)
 	return n
 }
 

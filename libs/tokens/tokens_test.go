@@ -65,24 +65,31 @@ func TestCountOverCorpus(t *testing.T) {
 	}
 }
 
-func TestCountWhileTheCacheIsCleared(t *testing.T) {
-	cached.Store(maxCachedParts - 100)
+func TestCountConcurrently(t *testing.T) {
 	var wg sync.WaitGroup
-	for g := range 4 {
+	for range 4 {
 		wg.Go(func() {
-			for i := range 200 {
-				text := fmt.Sprintf("run %d%03d of the release", 90210+g, i)
+			for i := range 500 {
+				text := fmt.Sprintf("run %d of the release", 90210+i)
 				agreeWithLibrary(t, text, text)
 			}
 		})
 	}
 	wg.Wait()
-	held := 0
-	for range cache.Range {
-		held++
+}
+
+func TestShardIsBounded(t *testing.T) {
+	var s shard
+	for i := range 3 * maxShardParts {
+		s.store(fmt.Sprint(i), 1)
 	}
-	if held > 1000 {
-		t.Errorf("the cache holds %d parts after reaching its bound", held)
+	if len(s.counts) > maxShardParts {
+		t.Errorf("the shard holds %d parts, want at most %d", len(s.counts), maxShardParts)
+	}
+	long := strings.Repeat("a", maxPartBytes+1)
+	s.store(long, 1)
+	if _, ok := s.load(long); ok {
+		t.Errorf("the shard holds a part of %d bytes", len(long))
 	}
 }
 
