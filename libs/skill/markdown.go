@@ -3,7 +3,9 @@ package skill
 import (
 	"bytes"
 	"regexp"
+	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/extension"
@@ -19,7 +21,7 @@ var markdown = sync.OnceValue(func() parser.Parser {
 	return parser.New(
 		parser.WithDefaultParsers(false),
 		parser.WithBlockParsers(inOrder[parser.BlockParser](
-			parser.NewSetextHeadingParser(),
+			titleParser{parser.NewSetextHeadingParser()},
 			parser.NewThematicBreakParser(),
 			nestingGuard{parser.NewListParser()},
 			parser.NewListItemParser(),
@@ -57,6 +59,22 @@ func parseMarkdown(source []byte) (ast.Node, *excess) {
 	root := markdown().Parse(source, parser.WithContext(pc))
 	e, _ := pc.Get(excessKey).(*excess)
 	return root, e
+}
+
+// titleParser lets an underline make a heading only of what looks like a title.
+// Below a sentence, several lines or a table, authors mean --- as a rule.
+type titleParser struct{ parser.BlockParser }
+
+func (t titleParser) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	above, ok := pc.LastOpenedBlock().Node.(*ast.Paragraph)
+	if !ok || len(above.Source()) != 1 {
+		return nil, parser.NoChildren
+	}
+	last, _ := utf8.DecodeLastRune(bytes.TrimRight(above.Source()[0].Bytes(reader.Source()), "*_ \t\n"))
+	if strings.ContainsRune(".!。！", last) {
+		return nil, parser.NoChildren
+	}
+	return t.BlockParser.Open(parent, reader, pc)
 }
 
 // tag is the pattern of an opening or closing tag, such as <HARD-GATE> or <example id="1">.

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/yuin/goldmark/v2/ast"
 	extast "github.com/yuin/goldmark/v2/extension/ast"
@@ -40,15 +39,10 @@ func (o *outliner) blocks(owner *Clause, first ast.Node) {
 	for n := first; n != nil; n = n.NextSibling() {
 		switch n := n.(type) {
 		case *ast.Heading:
-			c := o.prose(Heading, n)
-			if n.HeadingKind == ast.HeadingKindSetext && n.Level == 2 && isProse(c) {
-				c.Kind = Paragraph
-				o.add(section, c)
-				continue
-			}
 			for section != owner && section.Level >= n.Level {
 				section = section.Parent
 			}
+			c := o.prose(Heading, n)
 			c.Level = n.Level
 			o.add(section, c)
 			section = c
@@ -66,12 +60,6 @@ func (o *outliner) blocks(owner *Clause, first ast.Node) {
 			o.blocks(section, n.FirstChild())
 		}
 	}
-}
-
-// isProse tells a paragraph that is directly followed by a --- rule from an underlined heading.
-func isProse(c *Clause) bool {
-	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(c.Text, "*_"))
-	return c.EndLine > c.Line || strings.ContainsRune(".!。！", last)
 }
 
 func (o *outliner) prose(kind Kind, n ast.BlockNode) *Clause {

@@ -90,6 +90,9 @@ func TestOutline(t *testing.T) {
 		{"rules and underlines", "Title\n---\nStop here.\n---\n\n---\nlast\n", []string{
 			`S1 1-1 heading "Title" level=2`, `S1.1 3-3 paragraph "Stop here."`, `S1.2 7-7 paragraph "last"`,
 		}},
+		{"a rule directly below a table", "Flags\na|b\n-|-\nc|d\n---\n", []string{
+			`S1 1-1 paragraph "Flags"`, `S2 4-4 row "c | d" cells=2 header=a;b`,
+		}},
 		{"a rule on the first line is not front matter", "---\n\nRead this.\n\n---\n", []string{`S1 3-3 paragraph "Read this."`}},
 		{"Chinese", "# 发布\n1. 运行 ^go test^。\n", []string{
 			`S1 1-1 heading "发布" level=1`, `S1.1 2-2 item "运行 ^go test^。" ordinal=1 code=go test`,
