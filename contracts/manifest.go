@@ -8,8 +8,7 @@ type Manifest struct {
 	Format string `json:"format"`
 	Name   string `json:"name"`
 	// Entry is the path, within skill/, of the file that a client loads.
-	Entry  string `json:"entry"`
-	Source Digest `json:"source"`
+	Entry string `json:"entry"`
 	// Traces counts the distinct traces that the machine was compiled from.
 	Traces int `json:"traces"`
 	// Files maps the path of every other file, with forward slashes, to its digest.

@@ -66,7 +66,13 @@ type Learning struct {
 	Seen    Position `json:"seen"`
 	// Behaviour is that of the machine that Summary gives.
 	Behaviour Digest `json:"behaviour"`
-	// Rejection is set if the gate refused that machine as the successor of Parent.
-	Rejection *Rejection `json:"rejection,omitzero"`
-	Parent    Digest     `json:"parent,omitzero"`
+	// Refusal is set if the gate has refused that machine.
+	Refusal *Refusal `json:"refusal,omitzero"`
+}
+
+// A Refusal is a rejection, and the parent and the size of the archive that it was met with.
+type Refusal struct {
+	Rejection Rejection `json:"rejection"`
+	Parent    Digest    `json:"parent"`
+	Traces    int       `json:"traces"`
 }

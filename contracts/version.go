@@ -66,7 +66,6 @@ type Current struct {
 	Format  string `json:"format"`
 	Skill   Skill  `json:"skill"`
 	Version Digest `json:"version"`
-	// Candidate and Correlation say which proposal, of which request, became the version.
-	Candidate   string `json:"candidate"`
-	Correlation string `json:"correlation"`
+	// Candidate is the id of the proposal that became the version.
+	Candidate string `json:"candidate"`
 }

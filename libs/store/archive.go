@@ -1,0 +1,103 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"maps"
+	"slices"
+
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/skillwright/skillwright/contracts"
+)
+
+// Append adds to a skill's archive those of the traces that it lacks, as one
+// entry. Each trace is given as a line of JSON, under its digest.
+//
+// The index holds the traces of every entry but perhaps the last. An append
+// first indexes the last entry and then, by compare-and-swap, adds its own. So
+// neither a crash nor a rival at any point lets a trace in twice.
+func (s *Store) Append(ctx context.Context, skill contracts.SkillKey, correlation string, lines map[contracts.Digest][]byte) error {
+	traces := slices.Collect(maps.Keys(lines))
+	for {
+		last, end, err := s.lastEntry(ctx, skill)
+		if err != nil {
+			return err
+		}
+		root := indexNode{store: s, skill: skill}
+		if err := root.add(ctx, last.Traces); err != nil {
+			return err
+		}
+		fresh, err := root.lacking(ctx, traces)
+		if err != nil || len(fresh) == 0 {
+			return err
+		}
+		var batch []byte
+		for _, digest := range fresh {
+			batch = append(batch, lines[digest]...)
+		}
+		payload, err := s.Offload(ctx, Compress(batch))
+		if err != nil {
+			return err
+		}
+		data, err := contracts.Marshal(contracts.ArchiveEntry{
+			Format:      contracts.ArchiveEntryFormat,
+			Correlation: correlation,
+			Total:       end.Traces + len(fresh),
+			Traces:      fresh,
+			Batch:       payload,
+		})
+		if err != nil {
+			return err
+		}
+		switch _, err := s.js.Publish(ctx, archivePrefix+string(skill), data, jetstream.WithExpectLastSequencePerSubject(end.Sequence)); {
+		case err == nil:
+			return nil
+		case !lostRace(err):
+			return fmt.Errorf("archiving traces: %w", err)
+		}
+	}
+}
+
+// End returns the position after the last entry of a skill's archive.
+func (s *Store) End(ctx context.Context, skill contracts.SkillKey) (contracts.Position, error) {
+	_, end, err := s.lastEntry(ctx, skill)
+	return end, err
+}
+
+// Entries yields the entries that follow a position, until they bring the
+// archive to a total of traces. It stops at the first error.
+func (s *Store) Entries(ctx context.Context, skill contracts.SkillKey, from contracts.Position, total int) iter.Seq2[*contracts.ArchiveEntry, error] {
+	return func(yield func(*contracts.ArchiveEntry, error) bool) {
+		for at := from; at.Traces < total; {
+			entry, next, err := decodeEntry(s.archive.GetMsg(ctx, at.Sequence+1, jetstream.WithGetMsgSubject(archivePrefix+string(skill))))
+			if !yield(entry, err) || err != nil {
+				return
+			}
+			at = next
+		}
+	}
+}
+
+// lastEntry returns an empty entry for an empty archive.
+func (s *Store) lastEntry(ctx context.Context, skill contracts.SkillKey) (*contracts.ArchiveEntry, contracts.Position, error) {
+	msg, err := s.archive.GetLastMsgForSubject(ctx, archivePrefix+string(skill))
+	if errors.Is(err, jetstream.ErrMsgNotFound) {
+		return new(contracts.ArchiveEntry), contracts.Position{}, nil
+	}
+	return decodeEntry(msg, err)
+}
+
+// decodeEntry turns the result of a read into an entry and the position after it.
+func decodeEntry(msg *jetstream.RawStreamMsg, err error) (*contracts.ArchiveEntry, contracts.Position, error) {
+	var entry *contracts.ArchiveEntry
+	if err == nil {
+		entry, err = contracts.Decode[contracts.ArchiveEntry](msg.Data, contracts.ArchiveEntryFormat)
+	}
+	if err != nil {
+		return nil, contracts.Position{}, fmt.Errorf("reading the archive: %w", err)
+	}
+	return entry, contracts.Position{Sequence: msg.Sequence, Traces: entry.Total}, nil
+}
