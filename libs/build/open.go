@@ -1,0 +1,131 @@
+package build
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/skillwright/skillwright/contracts"
+	"github.com/skillwright/skillwright/libs/jsonfile"
+	"github.com/skillwright/skillwright/libs/machine"
+)
+
+// A Build is a machine and the file it was read from.
+type Build struct {
+	Machine     *contracts.Machine
+	MachinePath string
+}
+
+// Open opens a build folder, a machine file, or a skill that is stored under
+// home. It reads only plain files. A stored skill is given by its name, its key
+// or its path, and may be followed by @ and the first digits of a version.
+func Open(home, ref string) (*Build, error) {
+	name, err := locate(home, ref)
+	if err != nil {
+		return nil, err
+	}
+	data, err := os.ReadFile(name)
+	if err != nil {
+		return nil, err
+	}
+	spec, err := machine.Decode(data)
+	if err != nil {
+		return nil, jsonfile.At(name, err)
+	}
+	return &Build{Machine: spec, MachinePath: name}, nil
+}
+
+// locate returns the path of the machine file that ref stands for.
+func locate(home, ref string) (string, error) {
+	if Is(ref) {
+		_, err := readManifest(ref)
+		return filepath.Join(ref, MachineFile), err
+	}
+	name, err := locateStored(home, ref)
+	info, statErr := os.Stat(ref)
+	switch {
+	case statErr == nil && !info.IsDir() && (err != nil || filepath.Ext(ref) == ".json"):
+		return ref, nil
+	case unknown(err):
+		return "", fmt.Errorf("%s is not a build folder, a machine file or a stored skill: `skillwright build` makes one", ref)
+	default:
+		return name, err
+	}
+}
+
+// unknown reports whether err says that a reference fits no skill.
+func unknown(err error) bool {
+	e, ok := errors.AsType[*contracts.SkillError](err)
+	return ok && len(e.Matches) == 0
+}
+
+func locateStored(home, ref string) (string, error) {
+	skills, versions, err := shelved(home)
+	if err != nil {
+		return "", err
+	}
+	// A name may hold an @ itself, so the whole is tried first.
+	skill, err := find(skills, ref)
+	if err == nil {
+		return shelfOf(home, skill.Key()).machine(versions[skill]), nil
+	}
+	at := strings.LastIndexByte(ref, '@')
+	if at <= 0 || !unknown(err) {
+		return "", err
+	}
+	if skill, err = find(skills, ref[:at]); err != nil {
+		return "", err
+	}
+	s := shelfOf(home, skill.Key())
+	files, err := os.ReadDir(s.versions())
+	if err != nil {
+		return "", err
+	}
+	var matches []string
+	for _, f := range files {
+		if strings.HasPrefix(f.Name(), ref[at+1:]) && filepath.Ext(f.Name()) == ".json" {
+			matches = append(matches, filepath.Join(s.versions(), f.Name()))
+		}
+	}
+	if len(matches) != 1 {
+		return "", fmt.Errorf("%d versions of %s begin with %q; the current one is %s", len(matches), skill.Name, ref[at+1:], versions[skill].Short())
+	}
+	return matches[0], nil
+}
+
+// find takes ref for a name or a key and, failing that, for a path.
+func find(skills []contracts.Skill, ref string) (contracts.Skill, error) {
+	skill, err := contracts.FindSkill(skills, ref)
+	if err != nil {
+		if skill, err := contracts.FindSkill(skills, resolve(ref)); err == nil {
+			return skill, nil
+		}
+	}
+	return skill, err
+}
+
+// shelved returns the skills under home, and the current version of each.
+func shelved(home string) ([]contracts.Skill, map[contracts.Skill]contracts.Digest, error) {
+	folders, err := os.ReadDir(shelves(home))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, nil, err
+	}
+	var skills []contracts.Skill
+	versions := make(map[contracts.Skill]contracts.Digest)
+	for _, folder := range folders {
+		if !folder.IsDir() {
+			continue
+		}
+		current, err := shelfOf(home, contracts.SkillKey(folder.Name())).current()
+		if err != nil {
+			return nil, nil, err
+		}
+		if current != nil {
+			skills, versions[current.Skill] = append(skills, current.Skill), current.Version
+		}
+	}
+	return skills, versions, nil
+}

@@ -1,0 +1,65 @@
+// Package gate decides whether a candidate becomes a skill's next version.
+//
+// A candidate passes three stages, each a service's: Check, Replay and Publish.
+// Each takes the message of the stage before and returns the next, which may be
+// a rejection. Only Publish changes anything.
+//
+// A candidate with its parent's source is an automatic update, and must keep what
+// the parent had: its stated rules, and its verdicts on the archive. One with
+// another source is the author's own change, and need only be a sound machine.
+package gate
+
+import (
+	"context"
+	"crypto/rand"
+
+	"github.com/skillwright/skillwright/contracts"
+	"github.com/skillwright/skillwright/libs/bus"
+	"github.com/skillwright/skillwright/libs/store"
+)
+
+// Propose hands a version to the gate and waits for the decision. It returns
+// the candidate as the gate left it, and a rejection unless it was published.
+func Propose(ctx context.Context, b *bus.Bus, cause *contracts.Header, version contracts.Version) (*contracts.Candidate, *contracts.Rejection, error) {
+	watch, err := b.Watch(*cause, contracts.TopicVersionPublished, contracts.TopicCandidateRejected)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer watch.Close()
+	proposed := contracts.Candidate{ID: rand.Text(), Version: version}
+	if err := b.Publish(ctx, &contracts.CandidateProposed{Header: cause.Next(), Candidate: proposed}); err != nil {
+		return nil, nil, err
+	}
+	for {
+		m, err := watch.Next(ctx)
+		if err != nil {
+			return nil, nil, err
+		}
+		switch m := m.(type) {
+		case *contracts.VersionPublished:
+			if m.Candidate.ID == proposed.ID {
+				return &m.Candidate, nil, nil
+			}
+		case *contracts.CandidateRejected:
+			if m.Candidate.ID == proposed.ID {
+				return &m.Candidate, &m.Rejection, nil
+			}
+		}
+	}
+}
+
+func reject(h *contracts.Header, c contracts.Candidate, cause contracts.Cause, reason string) contracts.Message {
+	return &contracts.CandidateRejected{Header: h.Next(), Candidate: c, Rejection: contracts.Rejection{Cause: cause, Reason: reason}}
+}
+
+// baseline returns the machine that v must live up to: its parent's if v is an automatic update, or else nil.
+func baseline(ctx context.Context, st *store.Store, v contracts.Version) (*contracts.Machine, error) {
+	if v.Parent == "" {
+		return nil, nil
+	}
+	parent, err := st.Version(ctx, v.Parent)
+	if err != nil || parent.Source != v.Source {
+		return nil, err
+	}
+	return st.Machine(ctx, parent.Machine)
+}
