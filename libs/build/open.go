@@ -21,7 +21,7 @@ type Build struct {
 
 // Open opens a build folder, a machine file, or a skill that is stored under
 // home. It reads only plain files. A stored skill is given by its name, its key
-// or its path, and may be followed by @ and the first digits of a version.
+// or its folder, and may be followed by @ and the first digits of a version.
 func Open(home, ref string) (*Build, error) {
 	name, err := locate(home, ref)
 	if err != nil {
@@ -44,16 +44,14 @@ func locate(home, ref string) (string, error) {
 		_, err := readManifest(ref)
 		return filepath.Join(ref, MachineFile), err
 	}
-	name, err := locateStored(home, ref)
-	info, statErr := os.Stat(ref)
-	switch {
-	case statErr == nil && !info.IsDir() && (err != nil || filepath.Ext(ref) == ".json"):
+	if info, err := os.Stat(ref); err == nil && !info.IsDir() {
 		return ref, nil
-	case unknown(err):
-		return "", fmt.Errorf("%s is not a build folder, a machine file or a stored skill: `skillwright build` makes one", ref)
-	default:
-		return name, err
 	}
+	name, err := locateStored(home, ref)
+	if unknown(err) {
+		return "", fmt.Errorf("%s is not a build folder, a machine file or a stored skill: `skillwright build` makes one", ref)
+	}
+	return name, err
 }
 
 // unknown reports whether err says that a reference fits no skill.

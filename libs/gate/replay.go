@@ -39,7 +39,7 @@ func Replay(ctx context.Context, st *store.Store, m *contracts.CandidateChecked)
 	review.Verdicts = verdicts[0]
 	if parent != nil {
 		if err := compare(verdicts[1], review.Verdicts); err != nil {
-			return reject(m.Head(), c, contracts.CauseReplay, err.Error()), nil //nolint:nilerr // A rejection is a result.
+			return reject(m.Head(), c, contracts.CauseReplay, err.Error()), nil
 		}
 	}
 	if c.Version.Review, err = st.Put(ctx, review); err != nil {

@@ -1,0 +1,97 @@
+package learn
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/skillwright/skillwright/contracts"
+	"github.com/skillwright/skillwright/libs/gate"
+)
+
+type job struct {
+	*Compiler
+	cause *contracts.Header
+	// requested is the source of a build. It is empty when learning from the current one.
+	requested contracts.Digest
+}
+
+// attempt does the job against the version that is current now.
+func (j job) attempt(ctx context.Context) (*contracts.JobFinished, error) {
+	skill, finished := j.cause.Skill, &contracts.JobFinished{Header: j.cause.Next()}
+	current, parent, err := j.store.Current(ctx, skill)
+	if err != nil {
+		return nil, err
+	}
+	if current == nil {
+		current, parent = new(contracts.Current), new(contracts.Version)
+	}
+	source := cmp.Or(j.requested, parent.Source)
+	if source == "" {
+		return finished, nil // The traces will count in the first build.
+	}
+	l, err := loadLearning(ctx, j.store, skill, source)
+	if err != nil {
+		return nil, err
+	}
+	end, err := j.store.End(ctx, skill)
+	if err != nil {
+		return nil, err
+	}
+
+	// decided reports whether the outcome is known without asking the gate.
+	decided := func() bool {
+		if j.requested == "" && stands(l.Refusal, current.Version, end) {
+			finished.Rejection = &l.Refusal.Rejection
+			return true
+		}
+		return j.requested == "" && l.Behaviour == parent.Behaviour
+	}
+	if l.Seen == end && decided() {
+		return finished, nil
+	}
+	spec, err := catchUp(ctx, j.store, skill, l, end)
+	if err != nil {
+		return nil, err
+	}
+	if !decided() {
+		if finished.Candidate, finished.Rejection, err = j.propose(ctx, current.Version, l, spec); err != nil {
+			return nil, err
+		}
+	}
+	// The summary of a source that was refused must not displace that of the current one.
+	if finished.Rejection != nil && source != parent.Source {
+		return finished, nil
+	}
+	return finished, j.store.SetLearning(ctx, skill, l)
+}
+
+// propose asks the gate, and notes a refusal in l. It returns no rejection if
+// the current version now behaves as the machine does, whether it is new or not.
+func (j job) propose(ctx context.Context, parent contracts.Digest, l *contracts.Learning, spec *contracts.Machine) (*contracts.Candidate, *contracts.Rejection, error) {
+	digest, err := j.store.Put(ctx, spec)
+	if err != nil {
+		return nil, nil, err
+	}
+	candidate, rejection, err := gate.Propose(ctx, j.bus, j.cause, contracts.Version{
+		Format:    contracts.VersionFormat,
+		Parent:    parent,
+		Source:    l.Source,
+		Machine:   digest,
+		Behaviour: l.Behaviour,
+		Traces:    l.Seen.Traces,
+	})
+	if rejection == nil || rejection.Cause == contracts.CauseIdentical {
+		return candidate, nil, err
+	}
+	if parent != "" && (rejection.Cause == contracts.CauseCheck || rejection.Cause == contracts.CauseReplay) {
+		l.Refusal = &contracts.Refusal{Rejection: *rejection, Parent: parent, Traces: l.Seen.Traces}
+	}
+	return candidate, rejection, nil
+}
+
+// stands reports whether a refusal is still taken for the gate's answer. More
+// traces can sway the gate, but asking it replays them all. Asking again when the
+// archive has grown by an eighth keeps the cost for each trace constant.
+func stands(r *contracts.Refusal, parent contracts.Digest, end contracts.Position) bool {
+	return r != nil && r.Parent == parent && end.Traces <= r.Traces+r.Traces/8
+}

@@ -1,0 +1,27 @@
+// Package assetbank is the service that publishes versions, the last stage of the gate.
+package assetbank
+
+import (
+	"context"
+
+	"github.com/skillwright/skillwright/contracts"
+	"github.com/skillwright/skillwright/libs/build"
+	"github.com/skillwright/skillwright/libs/bus"
+	"github.com/skillwright/skillwright/libs/gate"
+	"github.com/skillwright/skillwright/libs/store"
+)
+
+const name = "assetbank"
+
+// Handlers returns the service's subscriptions. It keeps plain files of what it publishes under home.
+func Handlers(st *store.Store, home string) []bus.Handler {
+	return []bus.Handler{
+		bus.Handle(name, func(ctx context.Context, m *contracts.CandidateReplayed) (contracts.Message, error) {
+			decision, err := gate.Publish(ctx, st, m)
+			if err != nil {
+				return nil, err
+			}
+			return decision, build.Shelve(ctx, st, home, m.Skill)
+		}),
+	}
+}

@@ -1,0 +1,19 @@
+// Package compiler is the service that turns sources and traces into candidates.
+package compiler
+
+import (
+	"github.com/skillwright/skillwright/libs/bus"
+	"github.com/skillwright/skillwright/libs/learn"
+	"github.com/skillwright/skillwright/libs/store"
+)
+
+const name = "compiler"
+
+// Handlers returns the service's subscriptions.
+func Handlers(b *bus.Bus, st *store.Store) []bus.Handler {
+	compiler := learn.New(b, st)
+	return []bus.Handler{
+		bus.Handle(name, compiler.Build),
+		bus.Handle(name, compiler.Learn),
+	}
+}

@@ -1,0 +1,27 @@
+// Package replayer is the service that archives traces, and replays the archive
+// against candidates as the second stage of the gate.
+package replayer
+
+import (
+	"context"
+
+	"github.com/skillwright/skillwright/contracts"
+	"github.com/skillwright/skillwright/libs/archive"
+	"github.com/skillwright/skillwright/libs/bus"
+	"github.com/skillwright/skillwright/libs/gate"
+	"github.com/skillwright/skillwright/libs/store"
+)
+
+const name = "replayer"
+
+// Handlers returns the service's subscriptions.
+func Handlers(st *store.Store) []bus.Handler {
+	return []bus.Handler{
+		bus.Handle(name, func(ctx context.Context, m *contracts.TraceRecorded) (contracts.Message, error) {
+			return archive.Record(ctx, st, m)
+		}),
+		bus.Handle(name, func(ctx context.Context, m *contracts.CandidateChecked) (contracts.Message, error) {
+			return gate.Replay(ctx, st, m)
+		}),
+	}
+}

@@ -1,0 +1,111 @@
+// Package bus_test tests the services and the commands that use them, on real NATS servers.
+package bus_test
+
+import (
+	"bytes"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/nats-io/nats-server/v2/server"
+
+	"github.com/skillwright/skillwright/contracts"
+)
+
+const skillText = `---
+name: upkeep
+description: Look after a service that misbehaves.
+---
+
+# Upkeep
+
+Find out what is wrong with the service, and mend it.
+`
+
+// strictText adds stated rules to the skill.
+const strictText = skillText + "\n1. Run `go test ./...`.\n2. Run `git push`.\n"
+
+func must(tb testing.TB, err error) {
+	tb.Helper()
+	if err != nil {
+		tb.Fatal(err)
+	}
+}
+
+func writeFile(tb testing.TB, name string, data []byte) string {
+	tb.Helper()
+	must(tb, os.MkdirAll(filepath.Dir(name), 0o777))
+	must(tb, os.WriteFile(name, data, 0o666))
+	return name
+}
+
+// newSkill returns the folder of a skill.
+func newSkill(tb testing.TB, text string) string {
+	tb.Helper()
+	return filepath.Dir(writeFile(tb, filepath.Join(tb.TempDir(), "upkeep", "SKILL.md"), []byte(text)))
+}
+
+// runs returns n synthetic runs, numbered from first, that look a service up and then use the tool on it.
+func runs(tool string, first, n int) []*contracts.Trace {
+	traces := make([]*contracts.Trace, n)
+	for i := range traces {
+		service := fmt.Sprintf("svc-%06d", first+i)
+		args := fmt.Appendf(nil, `{"service":%q}`, service)
+		traces[i] = &contracts.Trace{
+			Format: contracts.TraceFormat, ID: tool + "-" + service, Outcome: contracts.OutcomeSuccess,
+			Events: []contracts.Event{
+				{Kind: contracts.EventUser, Text: "Please see to " + service + "."},
+				{Kind: contracts.EventTool, Name: "get_service", Args: args, Result: fmt.Sprintf(`{"service":%q,"health":"poor"}`, service)},
+				{Kind: contracts.EventTool, Name: tool, Args: args, Result: `{"health":"fine"}`},
+				{Kind: contracts.EventAssistant, Text: "It is well again."},
+			},
+		}
+	}
+	return traces
+}
+
+func restarts(first, n int) []*contracts.Trace { return runs("restart_service", first, n) }
+func updates(first, n int) []*contracts.Trace  { return runs("update_service", first, n) }
+
+// traceFile returns the path of a file with the traces.
+func traceFile(tb testing.TB, traces []*contracts.Trace) string {
+	tb.Helper()
+	var lines bytes.Buffer
+	for _, t := range traces {
+		line, err := contracts.Marshal(t)
+		must(tb, err)
+		lines.Write(append(line, '\n'))
+	}
+	return writeFile(tb, filepath.Join(tb.TempDir(), "runs.jsonl"), lines.Bytes())
+}
+
+// tree maps each file below dir to its text.
+func tree(tb testing.TB, dir string) map[string]string {
+	tb.Helper()
+	files := make(map[string]string)
+	must(tb, fs.WalkDir(os.DirFS(dir), ".", func(name string, d fs.DirEntry, err error) error {
+		if err != nil || d.IsDir() {
+			return err
+		}
+		data, err := os.ReadFile(filepath.Join(dir, name))
+		files[name] = string(data)
+		return err
+	}))
+	return files
+}
+
+// newServer starts a NATS server on a loopback port, and returns its URL.
+func newServer(tb testing.TB) string {
+	tb.Helper()
+	s, err := server.NewServer(&server.Options{Host: "127.0.0.1", Port: server.RANDOM_PORT, JetStream: true, StoreDir: tb.TempDir(), NoSigs: true})
+	must(tb, err)
+	s.Start()
+	tb.Cleanup(s.Shutdown)
+	if !s.ReadyForConnections(time.Minute) {
+		tb.Fatal("the NATS server did not start")
+	}
+	return s.ClientURL()
+}
