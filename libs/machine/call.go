@@ -12,6 +12,7 @@ import (
 	"github.com/skillwright/skillwright/contracts"
 	"github.com/skillwright/skillwright/libs/guard"
 	"github.com/skillwright/skillwright/libs/operation"
+	"github.com/skillwright/skillwright/libs/rule"
 )
 
 // The parts of a result that a tool state can bind.
@@ -22,6 +23,14 @@ const (
 	BindError    = "error"
 	BindResult   = "result"
 )
+
+// BindField returns the part of a result that a name stands for in a rule's condition.
+func BindField(name string) string {
+	if name == rule.WholeResult {
+		return BindResult
+	}
+	return BindResult + "." + name
+}
 
 // A bind is a variable, by index, and the part of a result that it takes.
 type bind struct {

@@ -89,7 +89,7 @@ func (f *Follower) End() (breaches []rule.Breach, misfit string) {
 func (f *Follower) advance(op *operation.Op, result operation.Result) {
 	p := &f.m.paths
 	var buf [8]int
-	moves, hasState := buf[:0], false
+	moves, hasState, isStep := buf[:0], false, false
 	for _, i := range p.byFamily[operation.Family(op.Name)] {
 		switch {
 		case !operation.Covers(f.m.States[i].Call.Operation, op):
@@ -101,7 +101,7 @@ func (f *Follower) advance(op *operation.Op, result operation.Result) {
 		default:
 			f.Succeeded.add(i)
 		}
-		hasState = true
+		hasState, isStep = true, isStep || f.m.States[i].Step != ""
 	}
 	// An operation that may be passed over can still be the one that a state makes.
 	optional := result.Failed || hasState && len(moves) == 0 || operation.IsFree(op.Name)
@@ -126,7 +126,7 @@ func (f *Follower) advance(op *operation.Op, result operation.Result) {
 		}
 	}
 	for _, i := range p.agents {
-		if reach.has(i) && f.allows(&f.m.States[i], op, hasState) {
+		if reach.has(i) && f.allows(&f.m.States[i], op, isStep) {
 			at.add(i)
 		}
 	}
@@ -141,10 +141,10 @@ func (f *Follower) advance(op *operation.Op, result operation.Result) {
 }
 
 // allows reports whether an agent state may run an operation. Open-ended work
-// does not stand in for an operation that the graph has a state for.
-func (f *Follower) allows(s *State, op *operation.Op, hasState bool) bool {
+// does not stand in for an operation that is some step's own.
+func (f *Follower) allows(s *State, op *operation.Op, isStep bool) bool {
 	if len(s.Allow) == 0 {
-		return !hasState || op.Name == operation.Edit
+		return !isStep
 	}
 	return f.m.paths.effect(*op) == contracts.EffectRead || slices.ContainsFunc(s.Allow, func(name string) bool { return operation.Covers(name, op) })
 }

@@ -17,6 +17,7 @@ import (
 
 	"github.com/skillwright/skillwright/contracts"
 	"github.com/skillwright/skillwright/libs/guard"
+	"github.com/skillwright/skillwright/libs/operation"
 	"github.com/skillwright/skillwright/libs/rule"
 )
 
@@ -48,6 +49,11 @@ type State struct {
 	// args and binds are sorted, so that calls are made and results kept in one order.
 	args  []string
 	binds []bind
+}
+
+// Op returns the operation of a tool state.
+func (s *State) Op() operation.Op {
+	return operation.Op{Name: s.Call.Operation, Shell: operation.OfTool(s.Call.Tool) == operation.Shell}
 }
 
 // An Edge is an edge with its references resolved.

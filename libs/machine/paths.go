@@ -63,20 +63,20 @@ func newPaths(m *Machine) paths {
 			p.agents = append(p.agents, i)
 		case contracts.StateTool:
 			p.afterFailure[i] = m.targets(s, func(b bind) guard.Value { return b.whenFailed(true) })
-			p.index(i, s.Call)
+			p.index(i, s.Op())
 		}
 	}
 	return p
 }
 
-func (p *paths) index(state int, call *contracts.Call) {
-	if call.Operation == operation.Shell {
+func (p *paths) index(state int, op operation.Op) {
+	if op.Name == operation.Shell {
 		p.anyCommand = append(p.anyCommand, state)
 		return
 	}
-	family := operation.Family(call.Operation)
+	family := operation.Family(op.Name)
 	p.byFamily[family] = append(p.byFamily[family], state)
-	if p.effect(operation.Op{Name: call.Operation, Shell: operation.OfTool(call.Tool) == operation.Shell}) == contracts.EffectRead {
+	if p.effect(op) == contracts.EffectRead {
 		p.reads.add(state)
 	}
 }

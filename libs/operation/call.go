@@ -18,6 +18,8 @@ const (
 	Shell = "shell"
 	// Edit is any change to a file's content, by a tool or by the shell.
 	Edit = "edit"
+	// Tests is the pattern for any command that runs tests.
+	Tests = "tests"
 	// Any is the pattern for every operation.
 	Any = "*"
 	// bookkeeping is an agent's own: its lists, questions and subagents.

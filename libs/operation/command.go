@@ -58,11 +58,9 @@ func identify(argv []string) Op {
 		}
 		sub := words[i]
 		words = slices.Delete(slices.Clone(words), i, i+1)
-		if packageManagers[name] && (sub == "run" || sub == "run-script") {
-			continue
-		}
 		name += " " + sub
 	}
+	name = withoutRun(name)
 	switch {
 	case slices.Contains(words, "--help") || len(words) == 1 && words[0] == "--version":
 		name = "help"
@@ -72,6 +70,15 @@ func identify(argv []string) Op {
 		name += listing
 	}
 	return Op{Name: name, Words: words}
+}
+
+// withoutRun gives one name to a package script that can be started with or without "run".
+func withoutRun(name string) string {
+	manager, script, ok := strings.Cut(name, " run ")
+	if ok && packageManagers[manager] && (manager != "npm" || script == "test" || script == "start") {
+		return manager + " " + script
+	}
+	return name
 }
 
 func program(argv []string) (name string, words []string) {

@@ -75,6 +75,14 @@ func IsFree(name string) bool {
 // IsUtility reports whether an operation is a file or text utility, which an agent may replace with a tool of its own.
 func IsUtility(name string) bool { return utilities[name] }
 
+// IsKnown reports whether a command's program is a well-known one.
+func IsKnown(name string) bool {
+	return knownPrograms[Family(name)] || plainPrograms[name] || name == Edit
+}
+
+// IsIncidental reports whether an operation only prepares the ground, so that no rule should hang on it unasked.
+func IsIncidental(name string) bool { return incidentals[name] || name == Shell }
+
 // IsCheck reports whether an operation judges the work, as tests and linters do.
 func IsCheck(op Op) bool {
 	if utilities[op.Name] || inspections[op.Name] {

@@ -18,6 +18,15 @@ type pattern struct {
 	matches, unless *regexp.Regexp
 }
 
+// Patterns returns the patterns that match some operations by name alone.
+func Patterns(names ...string) []contracts.Pattern {
+	var patterns []contracts.Pattern
+	for _, name := range names {
+		patterns = append(patterns, contracts.Pattern{Operation: name})
+	}
+	return patterns
+}
+
 // NewMatcher prepares patterns for matching.
 func NewMatcher(patterns []contracts.Pattern) (Matcher, error) {
 	m := make(Matcher, len(patterns))
@@ -66,10 +75,14 @@ func (m Matcher) Match(op *Op, args string) bool {
 // Covers reports whether name is op's own, or stands for a family that op belongs to.
 func Covers(name string, op *Op) bool {
 	rest, ok := strings.CutPrefix(op.Name, name)
-	return ok && (rest == "" || rest[0] == ' ' && !strings.HasSuffix(rest, ")")) || name == Any || name == Shell && op.Shell
+	return ok && (rest == "" || rest[0] == ' ' && !strings.HasSuffix(rest, ")")) ||
+		name == Any || name == Shell && op.Shell || name == Tests && RunsTests(*op)
 }
 
-// Family returns the first word of a name. But for Shell and Any, a name covers only operations of its family.
+// IsWildcard reports whether a name covers operations of many families.
+func IsWildcard(name string) bool { return name == Any || name == Shell || name == Tests }
+
+// Family returns the first word of a name. Unless it is a wildcard, a name covers only operations of its family.
 func Family(name string) string {
 	family, _, _ := strings.Cut(name, " ")
 	return family
@@ -95,6 +108,8 @@ func Describe(patterns []contracts.Pattern) string {
 		switch with := strings.Join(p.With, " "); {
 		case p.Operation == Any:
 			names[i] = "a call"
+		case p.Operation == Tests:
+			names[i] = "another test command"
 		case p.Operation == Edit && with == "":
 			names[i] = "an edit"
 		case p.Operation == Edit:

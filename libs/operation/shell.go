@@ -35,7 +35,7 @@ type walker struct {
 type position struct{ chained, masked bool }
 
 func (w *walker) script(src string, at position) {
-	if len(src) <= maxScript && w.depth < maxScriptNest && strings.Count(src, "(") < maxScriptGroups {
+	if w.depth < maxScriptNest && parseable(src) {
 		parser := parsers.Get().(*syntax.Parser)
 		file, err := parser.Parse(strings.NewReader(src), "")
 		parsers.Put(parser)
@@ -47,6 +47,10 @@ func (w *walker) script(src string, at position) {
 		}
 	}
 	w.add(Op{Name: Shell, Words: strings.Fields(src)}, at)
+}
+
+func parseable(src string) bool {
+	return len(src) <= maxScript && strings.Count(src, "(") < maxScriptGroups
 }
 
 func (w *walker) add(op Op, at position) {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/skillwright/skillwright/contracts"
 )
 
 // A Status is what became of one operation of a call.
@@ -21,6 +23,11 @@ const (
 type Result struct {
 	Text   string
 	Failed bool
+}
+
+// ResultOf returns the result of a recorded call. One that never finished shows no success.
+func ResultOf(e *contracts.Event) Result {
+	return Result{Text: e.Result, Failed: e.Error || e.Unfinished}
 }
 
 // Ran yields the index and the status of each operation that ran, given the call's result.
@@ -55,12 +62,13 @@ func (c *Call) Ran(r Result) iter.Seq2[int, Status] {
 func (c *Call) checkFailed(i int, output string, answerable bool) bool {
 	if reportsFailure(output) {
 		// Such reports come from test runners, and one that ran later shows that this check let it.
-		return runsTests(c.Ops[i]) || !slices.ContainsFunc(c.Ops[i+1:], runsTests)
+		return RunsTests(c.Ops[i]) || !slices.ContainsFunc(c.Ops[i+1:], RunsTests)
 	}
 	return answerable && !reportsPass(output)
 }
 
-func runsTests(op Op) bool {
+// RunsTests reports whether an operation is a check that runs tests.
+func RunsTests(op Op) bool {
 	return IsCheck(op) && (strings.Contains(op.Name, "test") || testRunners[op.Name])
 }
 

@@ -17,7 +17,7 @@ var (
 	listFlags  = set("-l --list --contains --merged --no-merged --points-at --sort --show-current")
 
 	// groups have commands of two words, such as `gh pr create`.
-	groups = set(`gh, glab, az, aws, gcloud, npm run, npm run-script, pnpm run, yarn run, bun run, go mod, go work, go tool,
+	groups = set(`gh, glab, az, aws, gcloud, npm run, pnpm run, yarn run, bun run, go mod, go work, go tool,
 		git stash, git worktree, git remote, git submodule, git bisect, docker compose, docker image, docker container,
 		kubectl rollout, kubectl config, uv pip, azd env, azd auth`)
 
@@ -48,6 +48,11 @@ var (
 		typecheck mypy pyright flake8 pylint eslint tsc shellcheck staticcheck govulncheck markdownlint rubocop verify validate`)
 	// testRunners are the checks that run tests without having "test" in their name.
 	testRunners = set("jest mocha rspec phpunit tox nox")
+
+	// incidentals prepare the ground. An agent needs them or not, depending on what it finds and on its own tools.
+	incidentals = set(`edit, mkdir, rmdir, rm, mv, cp, touch, chmod, ln, open, kill, source, ., python, node, git add, git checkout,
+		git switch, git stash, git stash pop, git restore, npm install, npm ci, pnpm install, yarn install, pip install,
+		gh auth login, bun`)
 
 	writingCommands = set(`edit, rm, mv, cp, mkdir, rmdir, touch, chmod, chown, ln, scp, rsync, kill, pkill, patch, git tag, git branch,
 		git checkout, git switch, git stash, git pull, git rebase, git cherry-pick, git clone, git config, git clean, git rm,

@@ -27,7 +27,7 @@ func Trace(m *machine.Machine, t *contracts.Trace) contracts.Verdict {
 			f.Assistant(e.Text)
 		case !e.Denied:
 			call.Reset(e.Name, string(e.Args))
-			report(&v, m, i, f.Finish(&call, ResultOf(e)))
+			report(&v, m, i, f.Finish(&call, operation.ResultOf(e)))
 			if f.Misfit != "" && v.Misfit == nil {
 				v.Misfit = &contracts.Deviation{Event: i, Message: f.Misfit}
 			}
@@ -43,11 +43,6 @@ func Trace(m *machine.Machine, t *contracts.Trace) contracts.Verdict {
 	return v
 }
 
-// ResultOf returns the result of a recorded call. One that never finished shows no success.
-func ResultOf(e *contracts.Event) operation.Result {
-	return operation.Result{Text: e.Result, Failed: e.Error || e.Unfinished}
-}
-
 // report adds breaches to a verdict. A step that was skipped is reported where
 // that first mattered, and not again by each later call and at the end.
 func report(v *contracts.Verdict, m *machine.Machine, event int, breaches []rule.Breach) {
@@ -56,7 +51,8 @@ func report(v *contracts.Verdict, m *machine.Machine, event int, breaches []rule
 		if c := m.Clause(b.Rule.Clause); c != nil {
 			d.File, d.Line, d.Quote = c.File, c.Line, c.Text
 		}
-		if d.Step == "" || !slices.ContainsFunc(v.Findings, func(f contracts.Deviation) bool { return f.Step == d.Step && f.Origin == d.Origin }) {
+		omission := b.Rule.Kind == contracts.RuleBefore || b.Rule.Kind == contracts.RuleMust || b.Rule.Kind == contracts.RuleEvidence
+		if d.Step == "" || !omission || !slices.ContainsFunc(v.Findings, func(f contracts.Deviation) bool { return f.Step == d.Step && f.Origin == d.Origin }) {
 			v.Findings = append(v.Findings, d)
 		}
 	}

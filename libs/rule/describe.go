@@ -44,9 +44,14 @@ func Describe(r *contracts.Rule) string {
 
 // ID names a rule by what it demands, whoever stated it and whatever supports it.
 func ID(r contracts.Rule) string {
+	return strings.ReplaceAll(string(r.Kind), "_", "-") + "-" + string(Demand(r)[:6])
+}
+
+// Demand digests what a rule demands. Rules with one digest judge every run alike.
+func Demand(r contracts.Rule) contracts.Digest {
 	r.ID, r.Origin, r.Step, r.Clause, r.Support = "", "", "", "", nil
 	data, _ := contracts.Marshal(r) // A rule holds nothing that JSON cannot.
-	return strings.ReplaceAll(string(r.Kind), "_", "-") + "-" + string(contracts.DigestOf(data)[:6])
+	return contracts.DigestOf(data)
 }
 
 func times(n int) string {
@@ -54,4 +59,10 @@ func times(n int) string {
 		return "once"
 	}
 	return fmt.Sprintf("%d times", n)
+}
+
+// IsID reports whether text has the form of what ID returns.
+func IsID(text string) bool {
+	i := strings.LastIndexByte(text, '-')
+	return i > 0 && len(text[i+1:]) == 6 && strings.Trim(text[i+1:], "0123456789abcdef") == ""
 }

@@ -81,13 +81,13 @@ func (r *rule) conditionFault(l *Ledger, key string) string {
 		return fmt.Sprintf("needs `%s`, but no %s%s had shown it", r.If, operation.Describe(r.Needs), r.onKey(key))
 	}
 	result := operation.Record(record.Result)
-	env := func(name string) (guard.Value, bool) { return guard.FromJSON(Field(result, name)), true }
+	env := func(name string) (guard.Value, bool) { return guard.FromJSON(field(result, name)), true }
 	if truth, err := r.condition.Test(env); err == nil && truth == guard.True {
 		return ""
 	}
 	var shown []string
 	for _, name := range r.condition.Names() {
-		if v := Field(result, name); v.Exists() {
+		if v := field(result, name); v.Exists() {
 			shown = append(shown, name+" = "+clip(v.Raw))
 		} else {
 			shown = append(shown, "no "+name)
@@ -96,16 +96,15 @@ func (r *rule) conditionFault(l *Ledger, key string) string {
 	return fmt.Sprintf("needs `%s`, but %s%s gave %s", r.If, operation.Describe(r.Needs), r.onKey(key), strings.Join(shown, ", "))
 }
 
-// WholeResult is the name under which a condition finds a result that has no field of that name.
+// WholeResult is the name under which a condition finds the result itself.
 const WholeResult = "result"
 
-// Field returns the part of a result that a name in a condition stands for.
-func Field(result gjson.Result, name string) gjson.Result {
-	field := operation.First(result, name)
-	if !field.Exists() && name == WholeResult {
+// field returns the part of a result that a name in a condition stands for.
+func field(result gjson.Result, name string) gjson.Result {
+	if name == WholeResult {
 		return result
 	}
-	return field
+	return operation.First(result, name)
 }
 
 func (r *rule) turnFault(l *Ledger) string {

@@ -153,7 +153,7 @@ func (s *Set) watch(patterns []contracts.Pattern, key string) int {
 func (s *Set) register(patterns []contracts.Pattern, list func(*interest) *[]int, index int) {
 	for _, p := range patterns {
 		in := &s.everyFamily
-		if p.Operation != operation.Any && p.Operation != operation.Shell {
+		if !operation.IsWildcard(p.Operation) {
 			family := operation.Family(p.Operation)
 			if s.byFamily[family] == nil {
 				s.byFamily[family] = new(interest)

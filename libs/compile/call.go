@@ -1,0 +1,289 @@
+package compile
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/skillwright/skillwright/contracts"
+	"github.com/skillwright/skillwright/libs/guard"
+	"github.com/skillwright/skillwright/libs/machine"
+	"github.com/skillwright/skillwright/libs/mine"
+	"github.com/skillwright/skillwright/libs/operation"
+	"github.com/skillwright/skillwright/libs/procedure"
+)
+
+// A call is an operation to lay out.
+type call struct {
+	procedure.Command
+	// given maps the arguments that are settled already to their variables.
+	given map[string]string
+	// conditions must hold on its result for it to count as a success.
+	conditions []string
+	// within lists the operations that it is a prerequisite of.
+	within []string
+}
+
+// An outcome holds the ways on from a call.
+type outcome struct {
+	state *contracts.State
+	// failed: the call or one before it failed. refused: a guard or the user said no.
+	succeeded, failed, refused path
+}
+
+// command returns how to call an operation, going by the text and then by the runs.
+func (b *builder) command(name string) procedure.Command {
+	if c, ok := b.procedure.Commands[name]; ok {
+		return c
+	}
+	tool := name
+	if op := b.lessons.Ops[name]; op != nil && op.Tool != "" {
+		tool = op.Tool
+	}
+	return procedure.Command{Op: operation.Op{Name: name, Shell: tool == operation.Shell}, Tool: tool}
+}
+
+func (b *builder) isRead(op operation.Op) bool {
+	if learned := b.lessons.Ops[op.Name]; learned != nil {
+		return learned.Effect == contracts.EffectRead
+	}
+	return b.catalog.Classify(op).Effect == contracts.EffectRead
+}
+
+// rulesOn returns the rules of some kinds that a command falls under.
+func (b *builder) rulesOn(c procedure.Command, kinds ...contracts.RuleKind) []*contracts.Rule {
+	var rules []*contracts.Rule
+	for i := range b.rules {
+		if slices.Contains(kinds, b.rules[i].Kind) && b.on[i].Match(&c.Op, "") {
+			rules = append(rules, &b.rules[i])
+		}
+	}
+	return rules
+}
+
+// call lays out a call with all that its rules ask for: what must come before it,
+// the choice of its arguments, the user's consent, and then the call itself.
+func (b *builder) call(p path, at place, c call) outcome {
+	if c.Name == operation.Edit && b.catalog.Tool(c.Name) == nil {
+		p = b.agent(p, at.sub("edit"), strings.TrimSpace("Edit the files as the work needs. "+strings.Join(c.Words, " ")), operation.Edit)
+		p.done = append(slices.Clip(p.done), c.Name)
+		return outcome{succeeded: p}
+	}
+	if c.given == nil {
+		c.given = map[string]string{}
+	}
+	var out outcome
+	for _, need := range b.prerequisites(p, c) {
+		if need.key != nil {
+			p = b.choose(p, at.sub("which"), &c, need.key.Arg)
+			need.given = map[string]string{need.key.Earlier(): c.given[need.key.Arg]}
+		}
+		before := b.call(p, place{at.sub(need.Name).id, at.step, need.clauses}, need.call)
+		p, out.failed, out.refused = before.succeeded, out.failed.join(before.failed), out.refused.join(before.refused)
+	}
+	p = b.choose(p, at.sub("fill"), &c, "")
+	if len(b.rulesOn(c.Command, contracts.RuleUserTurn)) > 0 && !p.asked {
+		var declined path
+		p, declined = b.confirm(p, at.sub("confirm"), c.Name+".")
+		b.states[len(b.states)-3].Reads = c.variables()
+		out.refused = out.refused.join(declined)
+	}
+	made := b.tool(p, at, c)
+	made.failed, made.refused = made.failed.join(out.failed), made.refused.join(out.refused)
+	return made
+}
+
+// A prerequisite is a call that some rules want before another.
+type prerequisite struct {
+	call
+	key     *contracts.Key
+	clauses []string
+}
+
+// prerequisites returns what the rules want before a call, and the path has not already done.
+func (b *builder) prerequisites(p path, c call) []*prerequisite {
+	var needs []*prerequisite
+	for _, r := range b.rulesOn(c.Command, contracts.RuleBefore, contracts.RuleCondition) {
+		command, key := b.commandFor(r.Needs[0]), r.Key
+		if key != nil && !slices.ContainsFunc(b.params(c.Command), func(p mine.Param) bool { return p.Name == key.Arg }) {
+			key = nil
+		}
+		fresh := key != nil || r.Kind == contracts.RuleCondition && b.isRead(command.Op) || len(r.VoidedBy) > 0
+		switch {
+		case !fresh && p.has(r.Needs), command.Name == c.Name, slices.Contains(c.within, command.Name), len(c.within) == maxNesting:
+			continue
+		case r.Origin == contracts.OriginMined && !b.isRead(command.Op) && key == nil:
+			// A write is not made on the strength of a habit. The stepper keeps the rule instead.
+			continue
+		}
+		i := slices.IndexFunc(needs, func(n *prerequisite) bool { return n.Name == command.Name })
+		if i < 0 {
+			i, needs = len(needs), append(needs, &prerequisite{call: call{Command: command, within: append(slices.Clip(c.within), c.Name)}})
+		}
+		needs[i].key = cmp.Or(needs[i].key, key)
+		if r.If != "" {
+			needs[i].conditions = append(needs[i].conditions, r.If)
+		}
+		if r.Clause != "" && !slices.Contains(needs[i].clauses, r.Clause) {
+			needs[i].clauses = append(needs[i].clauses, r.Clause)
+		}
+	}
+	return needs
+}
+
+// maxNesting is how deep prerequisites of prerequisites are laid out.
+const maxNesting = 4
+
+func (b *builder) commandFor(p contracts.Pattern) procedure.Command {
+	c := b.command(p.Operation)
+	if p.Operation == operation.Edit {
+		c.Words = p.With
+	}
+	return c
+}
+
+// has reports whether the path has done one of some operations.
+func (p path) has(patterns []contracts.Pattern) bool {
+	return slices.ContainsFunc(patterns, func(pattern contracts.Pattern) bool { return slices.Contains(p.done, pattern.Operation) })
+}
+
+func (b *builder) params(c procedure.Command) []mine.Param {
+	if c.Tool == operation.Shell {
+		param := contracts.Param{Name: "command", Type: contracts.TypeString, Required: true, Description: "A shell command that runs " + c.Name + "."}
+		if c.Literal {
+			return []mine.Param{{Param: param, Constant: c.Text}}
+		}
+		return []mine.Param{{Param: param}}
+	}
+	if op := b.lessons.Ops[c.Name]; op != nil {
+		return op.Params
+	}
+	return nil
+}
+
+// choose has a model settle one argument of a call or, for "", all that nothing else settles.
+func (b *builder) choose(p path, at place, c *call, only string) path {
+	s := contracts.State{Kind: contracts.StateModel, History: true, Reads: c.variables(), Prompt: "Give the arguments for " + b.describe(c.Name)}
+	for _, param := range b.params(c.Command) {
+		_, isInput := b.config.Inputs[param.Name]
+		switch _, settled := c.given[param.Name]; {
+		case settled, only != "" && param.Name != only, param.Constant != "" && only == "":
+		case isInput && param.Type == contracts.TypeString:
+			c.given[param.Name] = param.Name
+		case param.Copies != nil && slices.Contains(p.bound, param.Name):
+			c.given[param.Name] = b.field(param.Name)
+		default:
+			c.given[param.Name] = b.declare(contracts.Variable{
+				Name: param.Name, Type: param.Type, Description: param.Description, Optional: !param.Required,
+				Enum: param.Enum, Among: param.Among, Closed: param.Closed,
+			}, c.Name)
+			s.Writes = append(s.Writes, c.given[param.Name])
+		}
+	}
+	if c.Text != "" {
+		s.Prompt = "Write this command for the task at hand, with its placeholders and samples filled in: " + c.Text
+	}
+	if len(s.Writes) == 0 {
+		return p
+	}
+	return b.then(p, at, s)
+}
+
+func (c *call) variables() []string { return slices.Sorted(maps.Values(c.given)) }
+
+// describe names an operation, with the opening of its description if it has one.
+func (b *builder) describe(name string) string {
+	if tool := b.catalog.Tool(name); tool != nil && tool.Description != "" {
+		opening, _, _ := strings.Cut(strings.Join(strings.Fields(tool.Description), " "), ". ")
+		return name + ": " + strings.TrimSuffix(opening, ".") + "."
+	}
+	return name + "."
+}
+
+// tool adds the state that makes a call whose arguments are settled.
+func (b *builder) tool(p path, at place, c call) outcome {
+	spec := &contracts.Call{Tool: c.Tool, Operation: c.Name, Args: map[string]contracts.Arg{}, Binds: map[string]string{b.own(varOK): machine.BindOK}}
+	for _, param := range b.params(c.Command) {
+		if variable, ok := c.given[param.Name]; ok {
+			spec.Args[param.Name] = contracts.Arg{Var: variable}
+		} else {
+			spec.Args[param.Name] = contracts.Arg{Const: gjson.AppendJSONString(nil, param.Constant)}
+		}
+	}
+	s, p := b.add(p, at, contracts.State{Kind: contracts.StateTool, Call: spec})
+	if op := b.lessons.Ops[c.Name]; op != nil {
+		s.Support = op.Support
+	}
+	out := outcome{state: s}
+	after := p
+	after.done, after.asked = append(slices.Clip(p.done), c.Name), p.asked && !b.voidsConsent(c.Name)
+	if conditions := slices.DeleteFunc(c.conditions, func(condition string) bool { return !b.bindFields(s, condition) }); len(conditions) > 0 {
+		out.succeeded = after.by(s, contracts.Edge{If: allOf(append([]string{varOK}, conditions...))})
+		out.refused = p.by(s, contracts.Edge{If: varOK})
+	} else {
+		out.succeeded = after.by(s, contracts.Edge{If: varOK})
+	}
+	out.failed = p.by(s, contracts.Edge{})
+	return out
+}
+
+// voidsConsent reports whether some rule wants the user heard again after an operation.
+func (b *builder) voidsConsent(op string) bool {
+	return slices.ContainsFunc(b.rules, func(r contracts.Rule) bool {
+		return r.Kind == contracts.RuleUserTurn && includes(slices.Concat(r.Needs, r.VoidedBy), operation.Patterns(op))
+	})
+}
+
+// bindFields makes a tool state keep the fields that a guard reads, and reports whether it could.
+func (b *builder) bindFields(s *contracts.State, condition string) bool {
+	expr, err := guard.Parse(condition)
+	if err != nil || slices.ContainsFunc(expr.Names(), func(name string) bool { return b.field(name) != name }) {
+		return false
+	}
+	for _, name := range expr.Names() {
+		s.Call.Binds[name] = machine.BindField(name)
+	}
+	return true
+}
+
+func allOf(guards []string) string {
+	for i, g := range guards {
+		if strings.Contains(g, " or ") {
+			guards[i] = "(" + g + ")"
+		}
+	}
+	return strings.Join(guards, " and ")
+}
+
+// share makes some tool states, one of which every run passes, keep what later calls always copy from them.
+func (b *builder) share(p path, states []*contracts.State) path {
+	for _, name := range slices.Sorted(maps.Keys(b.lessons.Ops)) {
+		for _, param := range b.lessons.Ops[name].Params {
+			lacks := func(s *contracts.State) bool {
+				return s == nil || !slices.ContainsFunc(param.Copies, func(f contracts.Field) bool { return f.Operation == s.Call.Operation })
+			}
+			if slices.ContainsFunc(states, lacks) || slices.Contains(p.bound, param.Name) {
+				continue
+			}
+			for _, s := range states {
+				s.Call.Binds[b.field(param.Name)] = strings.TrimSuffix(machine.BindResult+"."+param.Copies[0].Path, ".")
+			}
+			p.bound = append(slices.Clip(p.bound), param.Name)
+		}
+	}
+	return p
+}
+
+// settle ends a path with whatever the stated rules want of a finished run and it has not yet done.
+func (b *builder) settle(p path) path {
+	for _, r := range b.rules {
+		if r.Origin == contracts.OriginStated && len(r.On) == 0 && !p.has(r.Needs) {
+			c := b.commandFor(r.Needs[0])
+			p = b.insist(p, place{id: "finally", clauses: []string{r.Clause}}.sub(c.Name), c, &procedure.Step{}, nil).succeeded
+		}
+	}
+	return p
+}

@@ -1,0 +1,128 @@
+package compile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/skillwright/skillwright/contracts"
+	"github.com/skillwright/skillwright/libs/guard"
+	"github.com/skillwright/skillwright/libs/operation"
+	"github.com/skillwright/skillwright/libs/rule"
+	"github.com/skillwright/skillwright/libs/skill"
+)
+
+// configLines holds the nodes of a Config that messages point to.
+type configLines struct {
+	Rules struct {
+		Add []yaml.Node `yaml:"add"`
+		Off []yaml.Node `yaml:"off"`
+	} `yaml:"rules"`
+}
+
+func readConfig(s *skill.Skill) (config contracts.Config, lines configLines, err error) {
+	data, err := s.ReadFile(contracts.ConfigFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		return config, lines, nil
+	} else if err != nil {
+		return config, lines, err
+	}
+	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	decoder.KnownFields(true)
+	if err = decoder.Decode(&config); err == nil {
+		err = yaml.Unmarshal(data, &lines)
+	}
+	if err != nil && !errors.Is(err, io.EOF) {
+		return config, lines, fmt.Errorf("%s: %w", contracts.ConfigFile, err)
+	}
+	for _, name := range slices.Sorted(maps.Keys(config.Tools)) {
+		effect := contracts.Effect(strings.ToLower(string(config.Tools[name])))
+		if config.Tools[name] = effect; effect != contracts.EffectRead && effect != contracts.EffectWrite {
+			return config, lines, fmt.Errorf("%s: the effect of %q is %q; write read or write", contracts.ConfigFile, name, effect)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(config.Inputs)) {
+		if !guard.IsName(name) || slices.Contains(ownVariables, name) {
+			return config, lines, fmt.Errorf("%s: an input cannot be named %q; use letters, digits and _, and none of %s", contracts.ConfigFile, name, strings.Join(ownVariables, ", "))
+		}
+	}
+	return config, lines, nil
+}
+
+// offMined turns off all mined rules.
+const offMined = "mined"
+
+// applyConfig states the author's rules, each with a clause of its own, and checks what is turned off.
+func (d *Draft) applyConfig(lines configLines) error {
+	p := d.procedure
+	for i, written := range d.config.Rules.Add {
+		line := lines.Rules.Add[i].Line
+		r, err := d.convert(written)
+		if err != nil {
+			return fmt.Errorf("%s:%d: %w", contracts.ConfigFile, line, err)
+		}
+		r.Clause = fmt.Sprintf("Y%d", i+1)
+		text := written.Because
+		if text == "" {
+			text = rule.Describe(&r)
+		}
+		p.Rules = append(p.Rules, r)
+		p.Clauses = append(p.Clauses, contracts.Clause{ID: r.Clause, File: contracts.ConfigFile, Line: line, EndLine: line, Text: text, Directive: true})
+	}
+	for i, id := range d.config.Rules.Off {
+		// A mined rule comes and goes with the traces, so any id of a rule's form is accepted.
+		known := id == offMined || rule.IsID(id) ||
+			slices.ContainsFunc(p.Rules, func(r contracts.Rule) bool { return r.Step == id }) ||
+			slices.ContainsFunc(p.Clauses, func(c contracts.Clause) bool { return c.ID == id })
+		if !known || id == "" {
+			return fmt.Errorf("%s:%d: %q is not the id of a rule, of a step that has rules, or of a clause", contracts.ConfigFile, lines.Rules.Off[i].Line, id)
+		}
+	}
+	return nil
+}
+
+func (d *Draft) convert(written contracts.ConfigRule) (contracts.Rule, error) {
+	r := contracts.Rule{
+		Kind: contracts.RuleKind(strings.ReplaceAll(strings.ToLower(string(written.Kind)), "-", "_")), Origin: contracts.OriginStated,
+		If: written.If, Arg: written.Arg, Max: written.Max,
+	}
+	if written.Key+written.KeyOf != "" {
+		r.Key = &contracts.Key{Arg: written.Key, Of: written.KeyOf}
+	}
+	if r.Kind == contracts.RuleEvidence {
+		r.Terminal = contracts.TerminalDone
+	}
+	var errs [3]error
+	r.On, errs[0] = d.patterns(written.On)
+	r.Needs, errs[1] = d.patterns(written.Needs)
+	r.VoidedBy, errs[2] = d.patterns(written.VoidedBy)
+	if err := errors.Join(errs[:]...); err != nil {
+		return r, err
+	}
+	r.ID = rule.ID(r)
+	_, err := rule.NewSet([]contracts.Rule{r})
+	return r, err
+}
+
+func (d *Draft) patterns(lines []string) ([]contracts.Pattern, error) {
+	var patterns []contracts.Pattern
+	for _, line := range lines {
+		if file, ok := strings.CutPrefix(line, operation.Edit+" "); ok {
+			patterns = append(patterns, contracts.Pattern{Operation: operation.Edit, With: []string{file}})
+			continue
+		}
+		c, ok := d.procedure.Command(line)
+		if !ok {
+			return nil, fmt.Errorf("%q is not one tool or one command", line)
+		}
+		patterns = append(patterns, contracts.Pattern{Operation: c.Name, With: c.Qualifiers()})
+	}
+	return patterns, nil
+}

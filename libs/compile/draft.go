@@ -1,0 +1,151 @@
+// Package compile turns a skill and the summary of its good runs into a machine, with no model.
+//
+// The text gives the steps and the stated rules (package procedure). The runs
+// give further operations, data flow and the mined rules (package mine). This
+// package lays both out as a graph that keeps the rules by construction: each
+// call is preceded by the look-ups, guards and questions that its rules ask for.
+//
+// A machine is a function of the source and the summary alone. It is made
+// afresh each time, so it can shrink as well as grow, and all the calls of one
+// operation at one stage share one state.
+package compile
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/skillwright/skillwright/contracts"
+	"github.com/skillwright/skillwright/libs/machine"
+	"github.com/skillwright/skillwright/libs/mine"
+	"github.com/skillwright/skillwright/libs/operation"
+	"github.com/skillwright/skillwright/libs/procedure"
+	"github.com/skillwright/skillwright/libs/replay"
+	"github.com/skillwright/skillwright/libs/skill"
+	"github.com/skillwright/skillwright/libs/trace"
+)
+
+// A Summary is what the compiler keeps of some runs. It is valid for the source that it was made with.
+type Summary = mine.Summary
+
+// SummaryVersion changes whenever a stored summary would no longer be the one that this release makes.
+const SummaryVersion = mine.Version
+
+// NewSummary returns the summary of no runs.
+func NewSummary() *Summary { return mine.NewSummary() }
+
+// A Draft is a skill whose text has been read. It is safe for concurrent use.
+type Draft struct {
+	skill     *skill.Skill
+	folder    string
+	config    contracts.Config
+	catalog   *operation.Catalog
+	procedure *procedure.Procedure
+	topics    func() *procedure.Topics
+	setting   mine.Setting
+	// judge is the machine of the text alone, which tells good runs from those that break a stated rule.
+	judge *machine.Machine
+}
+
+// NewDraft reads a source. Its errors are faults in the author's files.
+func NewDraft(source *contracts.Source) (*Draft, error) {
+	s, err := skill.Open(source.Bundle)
+	if err != nil {
+		return nil, err
+	}
+	config, lines, err := readConfig(s)
+	if err != nil {
+		return nil, err
+	}
+	d := &Draft{skill: s, folder: source.Bundle.Folder, config: config, catalog: operation.NewCatalog(source.Tools, config.Tools)}
+	d.procedure = procedure.Read(s, d.catalog)
+	d.topics = sync.OnceValue(d.procedure.Topics)
+	if err := d.applyConfig(lines); err != nil {
+		return nil, err
+	}
+	if d.setting, err = d.newSetting(source.Tools); err != nil {
+		return nil, err
+	}
+	spec, err := d.Machine(NewSummary())
+	if err != nil {
+		return nil, err
+	}
+	if d.judge, err = machine.New(spec); err != nil {
+		return nil, err
+	}
+	return d, nil
+}
+
+func (d *Draft) newSetting(tools []contracts.Tool) (mine.Setting, error) {
+	setting := mine.Setting{
+		Catalog:   d.catalog,
+		Constants: map[string]bool{},
+		Named: func(op string) bool {
+			_, named := d.procedure.Commands[op]
+			return named
+		},
+		Clause: func(op string, words ...string) string { return d.topics().Clause(op, words...) },
+	}
+	var texts []string
+	for c := range d.skill.Clauses() {
+		texts = append(texts, c.Text)
+		for _, code := range c.Code {
+			setting.Constants[code] = true
+		}
+	}
+	for _, t := range tools {
+		texts = append(texts, t.Name, t.Description)
+	}
+	phrase := func(text string) string { return " " + strings.Join(operation.Words(text), " ") + " " }
+	all := sync.OnceValue(func() string { return phrase(strings.Join(texts, " ")) })
+	setting.Mentions = func(text string) bool { return text == "" || strings.Contains(all(), phrase(text)) }
+	for _, a := range d.procedure.Required() {
+		matcher, err := operation.NewMatcher(a.Needs)
+		if err != nil {
+			return setting, err
+		}
+		setting.Required = append(setting.Required, matcher)
+	}
+	return setting, nil
+}
+
+// Concerns reports whether a trace can be a run of this skill.
+func (d *Draft) Concerns(t *contracts.Trace) bool { return d.judge.Concerns(t) }
+
+// Summarize adds a trace to a summary, if it is a good run of this skill.
+func (d *Draft) Summarize(t *contracts.Trace, into *Summary) {
+	if t.Outcome == contracts.OutcomeFailure || !d.Concerns(t) {
+		return
+	}
+	if verdict := replay.Trace(d.judge, t); verdict.Good() {
+		into.Add(&d.setting, t, trace.Digest(t))
+	}
+}
+
+// Machine compiles the skill with what some runs teach.
+func (d *Draft) Machine(summary *Summary) (*contracts.Machine, error) {
+	lessons := summary.Learn(&d.setting)
+	b, err := newBuilder(d, lessons, d.rules(lessons))
+	if err != nil {
+		return nil, err
+	}
+	b.layOut()
+	m := &contracts.Machine{
+		Format: contracts.MachineFormat, Name: d.skill.Name, Description: d.skill.Description,
+		Initial: b.states[0].ID, Fallback: fallback,
+		Variables: b.variables, Rules: b.rules, Operations: b.operations(), Clauses: slices.Clone(d.procedure.Clauses),
+	}
+	if d.folder != m.Name {
+		m.Folder = d.folder
+	}
+	for _, s := range b.states {
+		m.States = append(m.States, *s)
+		if s.Kind == contracts.StateEnd {
+			m.Terminals = append(m.Terminals, contracts.Terminal{ID: s.Terminal, Kind: s.Terminal})
+		}
+	}
+	for _, step := range d.procedure.Steps {
+		m.Steps = append(m.Steps, step.Step)
+	}
+	return m, nil
+}

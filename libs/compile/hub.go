@@ -1,0 +1,200 @@
+package compile
+
+import (
+	"fmt"
+	"maps"
+	"math/bits"
+	"slices"
+	"strings"
+
+	"github.com/skillwright/skillwright/contracts"
+	"github.com/skillwright/skillwright/libs/mine"
+	"github.com/skillwright/skillwright/libs/operation"
+	"github.com/skillwright/skillwright/libs/procedure"
+)
+
+// A hub is a judge that picks one thing to do after another.
+type hub struct {
+	place
+	// ops lead back to the judge. The success of one of gate leads on, as does the label leave if there is one.
+	ops, gate []string
+	leave     string
+	// talks lets it speak with the user, and loose lets it hand other work to an agent.
+	talks, loose bool
+	// previous holds the tool states that lead into the hub. Their results may decide its first choice.
+	previous []*contracts.State
+}
+
+// The labels of a hub that are no operations.
+const (
+	labelTalk   = "talk_to_user"
+	labelOther  = "other_work"
+	labelGiveUp = "give_up"
+)
+
+// stages lays out a skill that has tools and no steps for them: a hub for each
+// gate that the runs pass, and a last one for everything else.
+func (b *builder) stages(p path) path {
+	names := slices.Sorted(maps.Keys(b.lessons.Ops))
+	inSections := map[string]bool{}
+	for _, name := range names {
+		for _, id := range b.section(name) {
+			inSections[id] = true
+		}
+	}
+	h := hub{
+		place: place{clauses: b.topics().Directives(inSections)},
+		talks: b.lessons.Talks || b.lessons.Runs == 0, loose: b.lessons.Loose,
+	}
+	gates := slices.DeleteFunc(slices.Clone(b.lessons.Gates), func(gate []string) bool { return !b.requires(gate) })
+	for i, gate := range gates {
+		h.id, h.gate = fmt.Sprintf("stage%d", i+1), gate
+		h.ops = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !b.comesBefore(name, gates, i) })
+		first := len(b.states)
+		p = b.hub(p, h)
+		h.previous = slices.DeleteFunc(slices.Clone(b.states[first:]), func(s *contracts.State) bool { return s.Call == nil || !slices.Contains(gate, s.Call.Operation) })
+		p = b.share(p, h.previous)
+		p.done = append(slices.Clip(p.done), gate...)
+	}
+	h.id, h.gate, h.leave = "", nil, "finish"
+	h.ops = slices.DeleteFunc(names, func(name string) bool { return gateOf(name, gates) >= 0 && !b.recurs(name) })
+	return b.say(b.hub(p, h), place{id: "wrap_up"}, "Tell the user what came of their request.")
+}
+
+// requires reports whether a gate still has its rule, which the author may have turned off.
+func (b *builder) requires(gate []string) bool {
+	return slices.ContainsFunc(b.rules, func(r contracts.Rule) bool { return len(r.On) == 0 && includes(r.Needs, operation.Patterns(gate...)) })
+}
+
+func gateOf(op string, gates [][]string) int {
+	return slices.IndexFunc(gates, func(gate []string) bool { return slices.Contains(gate, op) })
+}
+
+// isUsual reports whether so many runs are enough to give a read a place. A write needs only one,
+// since a run that has it fits nowhere else.
+func (b *builder) isUsual(op string, runs int) bool {
+	return runs > 0 && (b.lessons.Ops[op].Effect != contracts.EffectRead || 5*runs >= b.lessons.Runs)
+}
+
+func (b *builder) recurs(op string) bool { return b.isUsual(op, b.lessons.Ops[op].Repeats) }
+
+// comesBefore reports whether runs use an operation before gate i, and no rule says that they should not.
+func (b *builder) comesBefore(op string, gates [][]string, i int) bool {
+	if own := gateOf(op, gates); own >= 0 {
+		return own < i && b.recurs(op)
+	}
+	for _, r := range b.rulesOn(b.command(op), contracts.RuleBefore) {
+		if gateOf(r.Needs[0].Operation, gates) >= i {
+			return false
+		}
+	}
+	runs := 0
+	for _, name := range gates[i] {
+		runs += b.lessons.Ops[name].After[op]
+	}
+	return b.isUsual(op, runs)
+}
+
+// section returns the clauses that say how to carry out a write.
+func (b *builder) section(op string) []string {
+	if b.lessons.Ops[op].Effect == contracts.EffectRead {
+		return nil
+	}
+	return b.topics().Section(op)
+}
+
+// rounds bounds a run's choices at half as many again as the longest good run needed.
+// It is a power of two, so that one more run seldom changes it.
+func (b *builder) rounds() int {
+	return max(32, 1<<bits.Len(uint(b.lessons.Longest*3/2)))
+}
+
+func (b *builder) hub(p path, h hub) path {
+	h.ops = slices.DeleteFunc(slices.Concat(h.gate, h.ops), func(op string) bool { return len(b.rulesOn(b.command(op), contracts.RuleNever)) > 0 })
+	if !h.talks && !h.loose && len(h.ops) == len(h.gate) && len(h.gate) <= 1 {
+		if len(h.gate) == 0 {
+			return p
+		}
+		return b.insist(p, place{id: h.id, clauses: b.section(h.ops[0])}.sub(h.ops[0]), b.command(h.ops[0]), &procedure.Step{}, nil).succeeded
+	}
+	p.asked = p.asked && !h.talks && !slices.ContainsFunc(h.ops, b.voidsConsent)
+	p, loop := p.marked()
+	p, spent := b.bounded(p, h.sub("loop"), varRounds, b.rounds())
+	spent.to(fallback)
+	labels, prompt := b.menu(h)
+	starts := b.judge(p, h.sub("decide"), prompt, labels...)
+	var leave path
+	entries := map[string]*string{}
+	sources := h.previous
+	for i, label := range labels {
+		var back path
+		switch start := starts[i]; {
+		case i < len(h.ops):
+			start, entries[label] = start.marked()
+			out := b.call(start, place{id: h.id, clauses: b.section(label)}.sub(label), call{Command: b.command(label)})
+			switch back = out.refused; {
+			case slices.Contains(h.gate, label):
+				leave = leave.join(out.succeeded)
+			case out.state != nil:
+				sources = append(slices.Clip(sources), out.state)
+				fallthrough
+			default:
+				back = back.join(out.succeeded)
+			}
+			if operation.IsCheck(b.command(label).Op) && p.has(operation.Patterns(label)) {
+				// Its failure undoes the pass that later states rely on.
+				out.failed.to(fallback)
+			} else {
+				back = back.join(out.failed)
+			}
+		case label == labelTalk:
+			back = b.converse(start, h.sub("talk"), "Write the next message to the user: answer them, or ask for what is missing.")
+		case label == labelOther:
+			back = b.agent(start, h.sub("other"), "Do the part of the work that none of the named operations covers.")
+		case label == labelGiveUp:
+			b.stopped = b.stopped.join(start)
+		default:
+			start, entries[""] = start.marked()
+			leave = start
+		}
+		back.to(*loop)
+	}
+	b.last = append(b.last, func() { b.shortcuts(sources, entries) })
+	return leave
+}
+
+// menu returns a hub's labels and its prompt. The last label is the one that is safe when the judge is unsure.
+func (b *builder) menu(h hub) (labels []string, prompt string) {
+	lines := []string{"Choose what to do next."}
+	offer := func(when bool, label, meaning string) {
+		if when {
+			labels, lines = append(labels, label), append(lines, "- "+label+meaning)
+		}
+	}
+	for _, op := range h.ops {
+		offer(true, op, strings.TrimPrefix(b.describe(op), op))
+	}
+	offer(h.loose, labelOther, ": something that none of these does.")
+	offer(h.leave != "", h.leave, ": nothing more is needed here.")
+	offer(h.leave == "", labelGiveUp, ": none of these can succeed.")
+	offer(h.talks, labelTalk, ": answer the user, or ask them something.")
+	return labels, strings.Join(lines, "\n")
+}
+
+// shortcuts lets some tool states go past a hub's judge, where the runs have shown that their result decides its choice.
+func (b *builder) shortcuts(sources []*contracts.State, entries map[string]*string) {
+	for _, s := range sources {
+		var branches []mine.Branch
+		if op := b.lessons.Ops[s.Call.Operation]; op != nil {
+			branches = op.Branches
+		}
+		var edges []contracts.Edge
+		for _, branch := range branches {
+			if entry := entries[branch.Next]; entry != nil && b.bindFields(s, branch.If) {
+				condition := allOf([]string{varOK, branch.If, fmt.Sprintf("%s < %d", varRounds, b.rounds())})
+				edges = append(edges, contracts.Edge{If: condition, To: *entry, Inc: varRounds})
+			}
+		}
+		s.Edges = append(edges, s.Edges...)
+	}
+}

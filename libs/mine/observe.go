@@ -1,0 +1,245 @@
+package mine
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/skillwright/skillwright/contracts"
+	"github.com/skillwright/skillwright/libs/operation"
+	"github.com/skillwright/skillwright/libs/rule"
+)
+
+// A Setting is what the skill itself contributes to learning. A summary is valid for one setting.
+type Setting struct {
+	Catalog *operation.Catalog
+	// Required matches the actions that the text requires, in order.
+	Required []operation.Matcher
+	// Named reports whether the text names an operation in a step.
+	Named func(op string) bool
+	// Constants holds the code spans of the text, the only strings that can be learned as arguments.
+	Constants map[string]bool
+	// Mentions reports whether the text or a tool's description has a phrase.
+	Mentions func(phrase string) bool
+	// Clause returns the clause that speaks of an operation and has some words, or "".
+	Clause func(op string, words ...string) string
+}
+
+// maxPaired is how many of a run's operations are related to one another, which takes quadratic time and space.
+const maxPaired = 20
+
+// Add adds one good run, whose digest is given.
+func (s *Summary) Add(setting *Setting, t *contracts.Trace, digest contracts.Digest) {
+	o := observer{
+		Setting: setting, outcome: t.Outcome,
+		shown: map[fact]*showing{}, values: map[valued]*showing{},
+		latest: map[string]*record{}, byKey: map[string][]keyedRecord{}, places: map[string][]contracts.Field{},
+	}
+	o.run, _ = strconv.ParseUint(digest.Short(), 16, 64) // A digest is hexadecimal.
+	var call operation.Call
+	driven := false
+	for i := range t.Events {
+		switch e := &t.Events[i]; {
+		case e.Kind == contracts.EventUser:
+			o.user(e.Text)
+		case e.Kind == contracts.EventAssistant:
+			o.dialogue.Assistant(e.Text)
+		case !e.Denied:
+			call.Reset(e.Name, string(e.Args))
+			o.call(e.Name, &call, operation.ResultOf(e))
+		}
+		driven = driven || t.Events[i].Driven
+	}
+	o.op, o.failed = theEnd, false
+	o.show(fact{Kind: called})
+	o.order()
+	o.lead(theEnd)
+	s.longest = max(s.longest, o.clock)
+	o.commit(s, driven)
+}
+
+// An observer gathers the facts of one run.
+type observer struct {
+	*Setting
+	run     uint64
+	outcome contracts.Outcome
+	shown   map[fact]*showing
+	values  map[valued]*showing
+
+	// op and failed describe the call being looked at.
+	op     string
+	failed bool
+
+	clock    int
+	dialogue rule.Dialogue
+	seen     rule.Memory
+	// done lists the operations that have succeeded, in the order of their first success.
+	done   []string
+	latest map[string]*record
+	// byKey finds the latest results by the value of an argument, and places finds where results have shown a value.
+	byKey  map[string][]keyedRecord
+	places map[string][]contracts.Field
+	// progress counts the required actions that are done.
+	progress int
+	// previous is the latest result, until something has come after it.
+	previous *record
+}
+
+// A showing counts the calls of one run that show a fact.
+type showing struct {
+	succeeded, failed int
+	witness           uint64
+}
+
+type valued struct {
+	fact
+	value string
+}
+
+// A record is a successful call.
+type record struct {
+	op     string
+	at     int
+	fields []leaf
+	hash   uint64
+}
+
+type keyedRecord struct {
+	*record
+	arg string
+}
+
+func (o *observer) show(f fact) { o.witnessed(f, o.run) }
+
+func (o *observer) witnessed(f fact, witness uint64) {
+	f.Op = o.op
+	count(o.shown, f, o.failed, witness)
+}
+
+func (o *observer) showValue(f fact, value string, witness uint64) {
+	f.Op = o.op
+	count(o.values, valued{f, value}, o.failed, witness)
+}
+
+func count[K comparable](into map[K]*showing, key K, failed bool, witness uint64) {
+	s := into[key]
+	if s == nil {
+		s = &showing{witness: witness}
+		into[key] = s
+	}
+	if failed {
+		s.failed++
+	} else {
+		s.succeeded++
+	}
+}
+
+func (o *observer) commit(s *Summary, driven bool) {
+	for f, shown := range o.shown {
+		if driven && f.Kind >= called {
+			continue
+		}
+		if calls := o.shown[fact{Kind: called, Op: f.Op}]; f.Kind >= firstUniversal {
+			shown.succeeded, shown.failed = shown.succeeded/max(calls.succeeded, 1), shown.failed/max(calls.failed, 1)
+		}
+		if t := shown.tally(); t.Runs+t.Attempts > 0 {
+			s.counts[f] = s.counts[f].plus(t)
+		}
+	}
+	for v, shown := range o.values {
+		if !driven {
+			s.spreadOf(v.fact).add(v.value, shown.tally())
+		}
+	}
+}
+
+func (s *showing) tally() tally {
+	t := tally{Runs: min(s.succeeded, 1), Attempts: min(s.failed, 1)}
+	if t.Runs > 0 {
+		t.Witnesses = []uint64{s.witness}
+	}
+	return t
+}
+
+func (o *observer) user(text string) {
+	o.clock++
+	o.dialogue.User(o.clock)
+	o.seen.Add(text)
+	o.lead(nextUser)
+	if o.dialogue.Answered > 0 {
+		count(o.shown, fact{Kind: talks}, false, o.run)
+	}
+}
+
+func (o *observer) call(tool string, call *operation.Call, result operation.Result) {
+	for i, status := range call.Ran(result) {
+		op := &call.Ops[i]
+		if o.Catalog.IsFree(op.Name) && !o.Named(op.Name) {
+			continue
+		}
+		o.op, o.failed = op.Name, status == operation.Failed
+		o.clock++
+		var args []leaf
+		if op.Shell {
+			tool = operation.Shell
+		} else if op.Name != operation.Edit {
+			args = o.arguments(gjson.Parse(call.Args))
+		}
+		o.show(fact{Kind: used, A: tool, B: string(o.outcome)})
+		o.show(fact{Kind: called})
+		o.place(op, call.Args)
+		o.order()
+		o.turn()
+		o.lookups(args)
+		o.lead(op.Name)
+		if !o.failed {
+			// The output of a script belongs to no one of its commands.
+			o.succeeded(args, result.Text, len(call.Ops) == 1 && op.Name != operation.Edit)
+		}
+	}
+	o.dialogue.Call()
+	if !result.Failed {
+		o.seen.Add(result.Text)
+	}
+}
+
+// place notes where among the required actions a call came.
+func (o *observer) place(op *operation.Op, args string) {
+	switch {
+	case o.progress == len(o.Required) || !o.Required[o.progress].Match(op, args):
+		o.show(fact{Kind: slot, A: strconv.Itoa(o.progress)})
+		return
+	case !o.failed:
+		o.progress++
+	}
+	// A read that was made early is not made again.
+	for o.progress < len(o.Required) && slices.ContainsFunc(o.done, func(name string) bool {
+		early := operation.Op{Name: name, Shell: op.Shell}
+		return o.Required[o.progress].Match(&early, "") && o.Catalog.Classify(early).Effect == contracts.EffectRead
+	}) {
+		o.progress++
+	}
+}
+
+func (o *observer) order() {
+	for i, a := range o.done {
+		o.show(fact{Kind: after, A: a})
+		for _, b := range o.done[:i] {
+			o.show(fact{Kind: after, A: min(a, b), B: max(a, b)})
+		}
+	}
+}
+
+func (o *observer) turn() {
+	if o.dialogue.Answered == 0 || o.dialogue.Asking() {
+		return
+	}
+	o.show(fact{Kind: answered})
+	for _, name := range o.done {
+		if o.latest[name].at > o.dialogue.Answered && o.Catalog.Classify(operation.Op{Name: name}).Effect != contracts.EffectWrite {
+			o.show(fact{Kind: stale, A: name})
+			o.show(fact{Kind: stale})
+		}
+	}
+}

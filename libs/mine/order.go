@@ -1,0 +1,205 @@
+package mine
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/skillwright/skillwright/contracts"
+	"github.com/skillwright/skillwright/libs/operation"
+)
+
+// mineKeys finds "look this record up before changing it".
+func (l *learner) mineKeys() {
+	var candidates []fact
+	for _, op := range l.doers() {
+		for _, f := range l.facts(keyed, op) {
+			lookup := l.Ops[f.A]
+			// A key is an id, or else goes by one name in both calls and differs from run to run.
+			isKey := l.runs(unlike, op, f.B) == 0 || f.B == f.C && len(l.tally(passes, op, f.B).Witnesses) >= minDataRuns
+			if f.Op = ""; lookup != nil && lookup.Effect != contracts.EffectWrite && isKey && l.identifies(lookup, f.C) && !slices.Contains(candidates, f) {
+				candidates = append(candidates, f)
+			}
+		}
+	}
+	for _, f := range candidates {
+		class := slices.DeleteFunc(l.doers(), func(op string) bool { return op == f.A || l.Ops[op].param(f.B) == nil })
+		on, e := pool(class, minDataRuns, tolerance, func(op string) evidence {
+			return against(l.tally(called, op), l.tally(keyed, op, f.A, f.B, f.C))
+		})
+		if len(on) == 0 {
+			continue
+		}
+		key := &contracts.Key{Arg: f.B}
+		if f.C != f.B {
+			key.Of = f.C
+		}
+		l.mined(contracts.Rule{Kind: contracts.RuleBefore, Needs: operation.Patterns(f.A), Key: key, Clause: l.Clause(f.A, "check")}, on, e)
+	}
+}
+
+// identifies reports whether an argument is what a look-up is of, and not one of several terms of a search.
+func (l *learner) identifies(lookup *Op, arg string) bool {
+	required := 0
+	for _, p := range lookup.Params {
+		if p.Required {
+			required++
+		}
+	}
+	words := operation.Words(arg)
+	return required <= 2 || len(words) > 0 && words[len(words)-1] == "id"
+}
+
+// isLookup reports whether a mined rule asks for an operation on a key.
+func (l *learner) isLookup(op string) bool {
+	return slices.ContainsFunc(l.Rules, func(r contracts.Rule) bool { return r.Key != nil && r.Needs[0].Operation == op })
+}
+
+// reached returns the runs in which one of a group had succeeded before op. It is exact for
+// up to two operations, and for more it errs on the low side.
+func (l *learner) reached(op string, group []string) tally {
+	var t tally
+	for i, a := range group {
+		t = t.plus(l.tally(after, op, a))
+		for _, b := range group[:i] {
+			both := l.tally(after, op, min(a, b), max(a, b))
+			t.Runs, t.Attempts = t.Runs-both.Runs, t.Attempts-both.Attempts
+		}
+	}
+	return t
+}
+
+// mineGates finds what nearly every run does, in one way or another. A look-up is no gate: it is needed where its record is.
+func (l *learner) mineGates() {
+	if l.Runs < minOrderRuns {
+		return
+	}
+	open := slices.DeleteFunc(slices.Clone(l.names), func(op string) bool { return l.isLookup(op) || operation.IsIncidental(op) })
+	slices.SortStableFunc(open, func(a, b string) int { return cmp.Compare(l.runs(called, b), l.runs(called, a)) })
+	var gates [][]string
+	for len(open) > 0 {
+		gate := open[:1:1]
+		open = open[1:]
+		for _, op := range open {
+			if l.standsIn(op, gate) {
+				gate = append(gate, op)
+			}
+		}
+		if against(l.tally(called, theEnd), l.reached(theEnd, gate)).within(gateTolerance) {
+			open = slices.DeleteFunc(open, func(op string) bool { return slices.Contains(gate, op) })
+			slices.Sort(gate)
+			gates = append(gates, gate)
+		}
+	}
+	l.sortGates(gates)
+	for _, gate := range gates {
+		if !l.floats(gate) {
+			l.Gates = append(l.Gates, gate)
+			e := against(l.tally(called, theEnd), l.reached(theEnd, gate))
+			l.mined(contracts.Rule{Kind: contracts.RuleMust, Needs: operation.Patterns(gate...), Clause: l.Clause(gate[0])}, nil, e)
+		}
+	}
+}
+
+// floats reports whether a write has no fixed place after the gates found so far.
+func (l *learner) floats(gate []string) bool {
+	return l.Ops[gate[0]].Effect != contracts.EffectRead && slices.ContainsFunc(l.Gates, func(earlier []string) bool {
+		return slices.ContainsFunc(gate, func(op string) bool {
+			return !against(l.tally(called, op), l.reached(op, earlier)).within(gateTolerance)
+		})
+	})
+}
+
+// sortGates orders gates by how often the others came before them.
+func (l *learner) sortGates(gates [][]string) {
+	rank := map[string]int{}
+	for _, gate := range gates {
+		for _, other := range gates {
+			for _, op := range gate {
+				rank[gate[0]] += l.reached(op, other).Runs
+			}
+		}
+	}
+	slices.SortStableFunc(gates, func(a, b []string) int { return cmp.Compare(rank[a[0]], rank[b[0]]) })
+}
+
+// standsIn reports whether an operation is another way through a gate: runs use
+// it instead of the gate's operations, and it is named like them or gives what they give.
+func (l *learner) standsIn(op string, gate []string) bool {
+	first := l.Ops[gate[0]]
+	uses := l.runs(called, op)
+	gain := l.reached(theEnd, append(slices.Clip(gate), op)).Runs - l.reached(theEnd, gate).Runs
+	words, others := operation.Words(op), operation.Words(first.Name)
+	prefix := 0
+	for prefix < min(len(words), len(others)) && words[prefix] == others[prefix] {
+		prefix++
+	}
+	switch {
+	case l.Ops[op].Effect != first.Effect && l.Ops[op].Effect != contracts.EffectUnknown:
+		return false
+	case first.Effect == contracts.EffectRead && prefix >= 3:
+		// A name this close needs no run to show it.
+		return 2*gain >= uses
+	}
+	return gain > 0 && 3*gain >= 2*uses && (prefix > 0 && first.Effect == contracts.EffectRead || prefix > 1 || l.supplyAlike(op, first.Name))
+}
+
+// supplyAlike reports whether two operations' results have been copied into one and the same argument.
+func (l *learner) supplyAlike(a, b string) bool {
+	for _, op := range l.names {
+		facts := l.facts(copies, op)
+		for _, f := range facts {
+			if f.B == a && slices.ContainsFunc(facts, func(g fact) bool { return g.B == b && g.A == f.A && g.C == f.C }) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// mineOrder finds what must come first: each gate, and whatever else precedes an operation too often for chance.
+func (l *learner) mineOrder() {
+	gated := map[string]bool{}
+	for _, gate := range l.Gates {
+		for _, op := range gate {
+			gated[op] = true
+		}
+		class := slices.DeleteFunc(l.doers(), func(op string) bool { return gated[op] })
+		on, e := pool(class, minOrderRuns, gateTolerance, func(op string) evidence { return against(l.tally(called, op), l.reached(op, gate)) })
+		if l.Ops[gate[0]].Effect != contracts.EffectRead {
+			// That no run has put a tool before some write says little if no run has used that tool.
+			on = slices.DeleteFunc(on, func(op string) bool { return l.runs(called, op) < minDataRuns })
+		}
+		if len(on) > 0 {
+			l.mined(contracts.Rule{Kind: contracts.RuleBefore, Needs: operation.Patterns(gate...), Clause: l.Clause(gate[0])}, on, e)
+		}
+	}
+	for _, op := range l.doers() {
+		for _, f := range l.facts(after, op) {
+			if f.B != "" || l.Ops[f.A] == nil || gated[f.A] || operation.IsIncidental(f.A) || l.isLookup(f.A) {
+				continue
+			}
+			e := against(l.tally(called, op), l.counts[f])
+			chance := math.Pow(float64(l.runs(called, f.A))/float64(l.Runs), float64(e.held.Runs))
+			if e.broken == 0 && e.held.Runs >= minOrderRuns && chance < coincidence {
+				l.mined(contracts.Rule{Kind: contracts.RuleBefore, Needs: operation.Patterns(f.A)}, []string{op}, e)
+			}
+		}
+	}
+}
+
+// minLimitRuns is how many runs must never repeat a write on one record before that is a rule.
+const minLimitRuns = 12
+
+// mineLimits finds the writes that happen once for each record.
+func (l *learner) mineLimits() {
+	for _, op := range l.doers() {
+		for _, r := range l.rulesOn(op, contracts.RuleBefore) {
+			if calls := l.tally(called, op); r.Key != nil && calls.Runs >= minLimitRuns && l.runs(repeated, op, r.Key.Arg) == 0 {
+				limit := contracts.Rule{Kind: contracts.RuleAtMost, Max: 1, Key: &contracts.Key{Arg: r.Key.Arg}, SparesFailed: true, Clause: l.Clause(op, "once")}
+				l.mined(limit, []string{op}, evidence{held: calls})
+				break
+			}
+		}
+	}
+}

@@ -1,0 +1,60 @@
+package mine
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/skillwright/skillwright/contracts"
+	"github.com/skillwright/skillwright/libs/operation"
+)
+
+// mineTurns finds the writes that wait for the user, and the look-ups after which the user must be heard again.
+func (l *learner) mineTurns() {
+	share, clause := tolerance, l.Clause("user before", "confirm")
+	if clause != "" {
+		share = backedTolerance
+	}
+	class := slices.DeleteFunc(l.doers(), func(op string) bool { return !l.mayNeedConsent(op) })
+	lookups := slices.DeleteFunc(slices.Clone(l.names), func(read string) bool { return !l.voidsConsent(read, class) })
+	for _, voidedBy := range [][]string{lookups, nil} {
+		on, e := pool(class, minDataRuns, share, func(op string) evidence {
+			e := against(l.tally(called, op), l.tally(answered, op))
+			var late tally
+			for _, read := range voidedBy {
+				late = late.plus(l.tally(stale, op, read))
+			}
+			// One run can be late in several look-ups.
+			late.Runs = min(late.Runs, l.runs(stale, op), e.held.Runs)
+			return except(e.held, late).plus(evidence{broken: e.broken, slipped: e.slipped})
+		})
+		if len(on) > 0 {
+			l.mined(contracts.Rule{Kind: contracts.RuleUserTurn, VoidedBy: operation.Patterns(voidedBy...), Clause: clause}, on, e)
+			class = slices.DeleteFunc(class, func(op string) bool { return slices.Contains(on, op) })
+		}
+	}
+}
+
+// mayNeedConsent reports whether a write could be one that waits for the user: its description
+// says so, it acts on some record, or no run has ever failed to wait.
+func (l *learner) mayNeedConsent(op string) bool {
+	if tool := l.Catalog.Tool(op); tool != nil && strings.Contains(strings.ToLower(tool.Description), "confirm") {
+		return true
+	}
+	onRecord := slices.ContainsFunc(l.rulesOn(op, contracts.RuleBefore), func(r contracts.Rule) bool { return r.Key != nil })
+	unfailing := l.runs(called, op) >= minOrderRuns && l.runs(answered, op) == l.runs(called, op) && l.runs(stale, op) == 0
+	return onRecord || len(l.rulesOn(op, contracts.RuleSeen)) > 0 || unfailing && l.Ops[op].Effect == contracts.EffectWrite
+}
+
+// voidsConsent reports whether a read fetches something, and runs seldom make it between the user's answer and a write.
+func (l *learner) voidsConsent(read string, writes []string) bool {
+	if l.Ops[read].Effect == contracts.EffectWrite || slices.Contains(writes, read) || operation.IsIncidental(read) {
+		return false
+	}
+	var e evidence
+	for _, op := range writes {
+		late := l.runs(stale, op, read)
+		e = e.plus(evidence{held: tally{Runs: max(0, l.runs(after, op, read)-late)}, broken: late})
+	}
+	fetches := l.isLookup(read) || l.runs(supplies, read) > 0
+	return fetches && e.within(backedTolerance) || e.broken == 0 && e.held.Runs >= minLimitRuns
+}
