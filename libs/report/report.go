@@ -1,31 +1,33 @@
 // Package report renders a machine, its check and its replay as one HTML page.
+//
+// The page refers to nothing outside itself, and its Content-Security-Policy
+// admits only its own style sheet and script. The script adds highlighting;
+// everything can be read without it. Equal arguments give equal bytes.
+//
+// Skills and traces are untrusted. Their text reaches the page through
+// html/template or through markup, both of which escape it, and never becomes
+// part of an id or a link: anchors are made from positions in the machine.
 package report
 
 import (
-	_ "embed"
+	"bufio"
 	"fmt"
-	"html/template"
 	"io"
-	"sync"
 
 	"github.com/skillwright/skillwright/contracts"
-	"github.com/skillwright/skillwright/libs/rule"
 )
 
-//go:embed page.html
-var source string
-
-var parsed = sync.OnceValue(func() *template.Template {
-	return template.Must(template.New("page").Funcs(template.FuncMap{"describe": rule.Describe}).Parse(source))
-})
-
-// Render writes the page for m and its check c. The replay r may be nil or hold no traces.
+// Render writes the page for m and its check c. The replay r may be nil or hold
+// no traces. The machine need not be valid: a page is wanted most when it is not.
 func Render(w io.Writer, m *contracts.Machine, c *contracts.Check, r *contracts.Replay) error {
-	err := parsed().Execute(w, struct {
-		Machine *contracts.Machine
-		Check   *contracts.Check
-		Replay  *contracts.Replay
-	}{m, c, r})
+	if r == nil {
+		r = new(contracts.Replay)
+	}
+	out := bufio.NewWriter(w)
+	err := pageTemplate().Execute(out, newPage(newSource(m, c, r)))
+	if err == nil {
+		err = out.Flush()
+	}
 	if err != nil {
 		return fmt.Errorf("writing the report: %w", err)
 	}
