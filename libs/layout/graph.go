@@ -1,6 +1,9 @@
 package layout
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // A graph is a drawing under way. Row r of the nodes is layer 2r, and the odd layers hold labels.
 type graph struct {
@@ -102,8 +105,8 @@ func (g *graph) rowsBelow(nodes []Node, edges []Edge) []int {
 		}
 	}
 	depth := make([]int, len(nodes))
-	for r := len(leaving) - 1; r >= 0; r-- {
-		for _, e := range leaving[r] {
+	for _, row := range slices.Backward(leaving) {
+		for _, e := range row {
 			depth[e.From] = max(depth[e.From], depth[e.To]+1)
 		}
 	}

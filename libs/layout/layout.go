@@ -45,7 +45,7 @@ type Edge struct {
 type Route struct {
 	// Points are its ends and corners, from the source's border to the target's.
 	Points []Point
-	// Label is centred on the line, in the layer next to the source.
+	// Label lies on the line, in the layer next to the source.
 	Label Box
 }
 

@@ -18,6 +18,12 @@ func (g *graph) attach() {
 		v.spread(above)
 		v.spread(below)
 	}
+	// A stub needs no bend if its label lies under its port, though not centred there.
+	for _, c := range g.chains {
+		if l, v := &c.links[0], c.label; len(v.down) == 0 && max(l.x0-v.x, v.x-l.x0) <= v.W/2-portInset/2 {
+			l.x1 = l.x0
+		}
+	}
 }
 
 // spread sets the links of one side along v's border, each as near to its other end as it can be.

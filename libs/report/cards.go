@@ -26,7 +26,7 @@ func (s *source) cards(states []int) template.HTML {
 	for _, i := range states {
 		st := &s.machine.States[i]
 		k := s.kindOf(st)
-		m.add(`<article class="card %" id="%" tabindex="-1"><h3>%<a href="#n%">%</a><span>%</span></h3>`, k.Name, stateAnchor(i), k.Icon(), i, st.ID, k.Name)
+		m.add(`<article class="card %" id="%" tabindex="-1"><h3>%<a href="#n%">%</a><span>%</span></h3>`, k.Name, stateAnchor(i), k.Icon(), i, breakable(st.ID), k.Name)
 		if step := s.steps[st.Step]; step != nil {
 			m.add(`<p class="quiet">Step %: %</p>`, step.Number, prose(step.Title))
 		}

@@ -65,7 +65,7 @@ func (s *source) mainSheet(p partition) *sheet {
 	for _, state := range p.main {
 		for _, e := range s.machine.States[state].Edges {
 			if to, ok := s.states[e.To]; !ok || !drawnByBranch[entry{state, to}] {
-				sh.connect(sh.boxOf[state], state, e)
+				sh.connect(state, e)
 			}
 		}
 	}
@@ -82,7 +82,7 @@ func (s *source) branchSheet(hub int, branch []int) *sheet {
 	}
 	for _, state := range branch {
 		for _, e := range s.machine.States[state].Edges {
-			sh.connect(sh.boxOf[state], state, e)
+			sh.connect(state, e)
 		}
 	}
 	return sh

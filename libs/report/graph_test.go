@@ -36,7 +36,9 @@ func tangle(seed uint64) *contracts.Machine {
 	return m
 }
 
-func TestEveryStateAndEdgeIsDrawnOnce(t *testing.T) {
+func set(list []string) []string { return slices.Compact(slices.Sorted(slices.Values(list))) }
+
+func TestEveryStateAndEdgeIsDrawn(t *testing.T) {
 	machines := []*contracts.Machine{{}, chain(5), hub(15)}
 	for seed := range uint64(200) {
 		machines = append(machines, tangle(seed))
@@ -51,14 +53,21 @@ func TestEveryStateAndEdgeIsDrawnOnce(t *testing.T) {
 			}
 		}
 		page := render(t, m, new(contracts.Check), nil)
-		for pattern, want := range map[string][]string{`id="n(\d+)"`: states, `(data-from="\d+" data-to="-?\d+")`: edges} {
-			got := captures(pattern, page)
-			slices.Sort(got)
-			if slices.Sort(want); !slices.Equal(got, want) {
-				t.Fatalf("machine %d: drawn %v, want %v", i, got, want)
-			}
+		if got := captures(`id="n(\d+)"`, page); len(got) != len(states) || !slices.Equal(set(got), set(states)) {
+			t.Fatalf("machine %d: states %v are drawn, want %v", i, got, states)
+		}
+		if got := captures(`(data-from="\d+" data-to="-?\d+")`, page); !slices.Equal(set(got), set(edges)) {
+			t.Fatalf("machine %d: edges %v are drawn, want %v", i, got, edges)
 		}
 	}
+}
+
+func TestEdgesToOneTargetShareAnArrow(t *testing.T) {
+	m := skeleton("either", "ask")
+	m.States = append(m.States, contracts.State{ID: "ask", Kind: contracts.StateUser, Edges: []contracts.Edge{
+		{If: "a", To: "fallback", Inc: "n"}, {If: "b", To: "fallback"}, {To: "fallback"},
+	}})
+	says(t, render(t, m, new(contracts.Check), nil), "a +1 n or b or otherwise → fallback")
 }
 
 func TestBranchesOfAHubAreDrawnApartAndReturnByStubs(t *testing.T) {

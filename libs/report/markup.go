@@ -88,6 +88,18 @@ func prose(text string) template.HTML {
 	return m.html()
 }
 
+// breakable renders an id so that a line may break after each of its dots.
+func breakable(id string) template.HTML {
+	var m markup
+	for part := range strings.SplitAfterSeq(id, ".") {
+		if m.b.Len() > 0 {
+			m.add("<wbr>")
+		}
+		m.add("%", part)
+	}
+	return m.html()
+}
+
 // HTML renders the clause with its place.
 func (q *quote) HTML() template.HTML {
 	var m markup
@@ -101,7 +113,7 @@ func (l link) HTML() template.HTML {
 	if l.Href == "" {
 		m.add(`<span class="ref">%</span>`, l.Text)
 	} else {
-		m.add(`<a class="ref" href="%">%</a>`, l.Href, l.Text)
+		m.add(`<a class="ref" href="%">%</a>`, l.Href, breakable(l.Text))
 	}
 	return m.html()
 }

@@ -103,8 +103,8 @@ func taint(v reflect.Value, text string) {
 	case reflect.Pointer:
 		taint(v.Elem(), text)
 	case reflect.Struct:
-		for i := range v.NumField() {
-			taint(v.Field(i), text)
+		for _, field := range v.Fields() {
+			taint(field, text)
 		}
 	case reflect.Slice:
 		if v.Type().Elem().Kind() == reflect.Uint8 {
@@ -158,7 +158,7 @@ func TestPageIsSelfContained(t *testing.T) {
 				t.Errorf("the link %q leads to nothing on the page", href)
 			}
 		}
-		if slices.Sort(ids); len(slices.Compact(slices.Clone(ids))) != len(ids) {
+		if len(set(ids)) != len(ids) {
 			t.Errorf("some ids repeat: %v", ids)
 		}
 	}

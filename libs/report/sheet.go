@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"html/template"
 	"slices"
 	"strings"
@@ -34,14 +33,15 @@ type box struct {
 	caption    string
 }
 
-// An arrow is an edge of the machine, or a line that sums several up.
+// An arrow stands for edges of one state to one target, or for the way into or out of a fan.
 type arrow struct {
 	// from and to are boxes. The latter is layout.Stub for an arrow that names its target instead.
 	from, to int
-	// state is the position of the state whose edge it is, or none.
-	state int
-	edge  contracts.Edge
-	label []line
+	// state is the position of the state whose edges they are, or none.
+	state  int
+	target string
+	edges  []contracts.Edge
+	label  []line
 }
 
 // A line is a line of an arrow's label, with its class in the style sheet.
@@ -49,36 +49,14 @@ type line struct{ text, class string }
 
 func (s *source) newSheet(states []int) *sheet {
 	sh := &sheet{source: s, boxes: []box{{state: none, fan: none}}, boxOf: make(map[int]int, len(states))}
+	scope := s.scope(states)
 	for _, i := range states {
 		st := &s.machine.States[i]
+		name := shortName(st, scope)
 		sh.boxOf[i] = len(sh.boxes)
-		sh.boxes = append(sh.boxes, box{i, none, wrap(st.ID, titleCells, 2), strings.Join(wrap(s.caption(st), captionCells, 1), "")})
+		sh.boxes = append(sh.boxes, box{i, none, title(name), strings.Join(wrap(s.caption(st, name), captionCells, 1), "")})
 	}
 	return sh
-}
-
-// caption says in a few words what a state does.
-func (s *source) caption(st *contracts.State) string {
-	var detail string
-	switch {
-	case st.Call != nil:
-		detail = cmp.Or(st.Call.Operation, st.Call.Tool)
-		if detail == st.ID {
-			detail = string(s.effects[detail])
-		}
-	case len(st.Set) > 0:
-		detail = st.Set[0].Var
-	case st.Kind == contracts.StateEnd:
-		detail = s.kindOf(st).Name
-	case st.Kind == contracts.StateAgent && len(st.Allow) > 0:
-		detail = strings.Join(st.Allow, ", ")
-	default:
-		detail = strings.Join(st.Writes, ", ")
-	}
-	if detail == "" || detail == st.ID {
-		return string(st.Kind)
-	}
-	return string(st.Kind) + " · " + detail
 }
 
 func (sh *sheet) addFan(fan, branches int) int {
@@ -96,23 +74,31 @@ func (sh *sheet) find(id string) (int, bool) {
 // enter adds an arrow from the top of the sheet, for an edge of the given state.
 func (sh *sheet) enter(state int, e contracts.Edge) {
 	to, _ := sh.find(e.To)
-	sh.arrows = append(sh.arrows, arrow{from: 0, to: to, state: state, edge: e})
+	sh.arrows = append(sh.arrows, arrow{from: 0, to: to, state: state, target: e.To, edges: []contracts.Edge{e}})
 }
 
 // connect adds an edge. It is a stub if it leaves the sheet, loops, or gives up.
-func (sh *sheet) connect(from, state int, e contracts.Edge) {
+// Edges that follow each other to one target share an arrow.
+func (sh *sheet) connect(state int, e contracts.Edge) {
+	from := sh.boxOf[state]
+	if n := len(sh.arrows); n > 0 {
+		if last := &sh.arrows[n-1]; last.from == from && last.state == state && last.target == e.To {
+			last.edges = append(last.edges, e)
+			return
+		}
+	}
 	to, ok := sh.find(e.To)
 	if !ok || to == from || e.To == sh.machine.Fallback {
 		to = layout.Stub
 	}
-	sh.arrows = append(sh.arrows, arrow{from: from, to: to, state: state, edge: e})
+	sh.arrows = append(sh.arrows, arrow{from: from, to: to, state: state, target: e.To, edges: []contracts.Edge{e}})
 }
 
 // summarise adds an arrow to or from the box of a fan.
 func (sh *sheet) summarise(from, to int) {
 	a := arrow{from: from, to: to, state: none}
 	if state := sh.boxes[to].state; state != none {
-		a.edge.To = sh.machine.States[state].ID
+		a.target = sh.machine.States[state].ID
 	}
 	sh.arrows = append(sh.arrows, a)
 }
@@ -145,34 +131,23 @@ func (sh *sheet) draw() template.HTML {
 		a.label = sh.label(a, upward)
 		edges[i].To, edges[i].Label = a.to, labelSize(a.label)
 	}
-	nodes := make([]layout.Node, len(sh.boxes))
-	for i, b := range sh.boxes {
-		nodes[i] = layout.Node{Size: b.size(), Rank: ranks[i]}
-	}
-	return sh.svg(layout.Draw(nodes, edges), ranks)
+	return sh.svg(layout.Draw(sh.nodes(ranks), edges), ranks)
 }
 
-// label returns an arrow's guard, its counter and, for a stub, its target.
-func (sh *sheet) label(a *arrow, upward bool) []line {
-	var lines []line
-	add := func(text, class string, maxLines int) {
-		for _, text := range wrap(text, labelCells, maxLines) {
-			lines = append(lines, line{text, class})
+// nodes sizes the boxes. They are equally wide, except in a row that is short of room.
+func (sh *sheet) nodes(ranks []int) []layout.Node {
+	nodes := make([]layout.Node, len(sh.boxes))
+	abreast := make([]int, len(sh.boxes))
+	widest := 0
+	for i, b := range sh.boxes {
+		nodes[i] = layout.Node{Size: b.size(), Rank: ranks[i]}
+		abreast[ranks[i]]++
+		widest = max(widest, nodes[i].W)
+	}
+	for i := 1; i < len(nodes); i++ {
+		if abreast[ranks[i]] <= 2 {
+			nodes[i].W = widest
 		}
 	}
-	add(a.edge.If, "guard", 3)
-	if a.edge.Inc != "" {
-		add("+1 "+a.edge.Inc, "inc", 1)
-	}
-	if a.to == layout.Stub {
-		switch to, ok := sh.states[a.edge.To]; {
-		case ok && to == a.state:
-			add("↺ again", "target", 1)
-		case upward:
-			add("↑ "+a.edge.To, "target", 1)
-		default:
-			add("→ "+a.edge.To, "target", 1)
-		}
-	}
-	return lines
+	return nodes
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"html/template"
 	"strings"
 
@@ -11,7 +12,8 @@ import (
 // Text in a picture is monospaced, so its width is known without the font. These
 // measures, in pixels and in cells, go with the font sizes in the style sheet.
 const (
-	boxWidth, boxPadding, boxLine          = 208, 8, 15
+	minBoxWidth, boxPadding, boxLine       = 140, 8, 15
+	titleCell                              = 7.25
 	labelCell, labelPadding, labelLine     = 6.35, 7, 13
 	titleCells, captionCells, labelCells   = 22, 25, 26
 	margin, cornerRadius, arrowhead, inset = 14, 7, 4, 36
@@ -21,7 +23,11 @@ func (b box) size() layout.Size {
 	if b.state == none && b.fan == none {
 		return layout.Size{}
 	}
-	return layout.Size{W: boxWidth, H: 2*boxPadding + (len(b.title)+1)*boxLine}
+	text := float64(width(b.caption)) * labelCell
+	for _, line := range b.title {
+		text = max(text, float64(width(line))*titleCell)
+	}
+	return layout.Size{W: max(minBoxWidth, inset+int(text)+margin), H: 2*boxPadding + (len(b.title)+1)*boxLine}
 }
 
 func labelSize(lines []line) layout.Size {
@@ -69,7 +75,7 @@ func (sh *sheet) drawState(m *markup, b box, at layout.Box) {
 	if st.Kind == contracts.StateEnd {
 		radius = at.H / 2
 	}
-	m.add(`<a class="node %" id="n%" href="#%"><g transform="translate(% %)">`, k.Name, b.state, stateAnchor(b.state), at.X, at.Y)
+	m.add(`<a class="node %" id="n%" href="#%"><title>%</title><g transform="translate(% %)">`, k.Name, b.state, stateAnchor(b.state), st.ID, at.X, at.Y)
 	m.add(`<rect width="%" height="%" rx="%"/><path class="icon" transform="translate(12 %)" d="%"/>`, at.W, at.H, radius, at.H/2-8, k.icon)
 	drawWords(m, b)
 	if found := sh.findings[st.ID]; len(found) > 0 {
@@ -104,14 +110,14 @@ func (sh *sheet) drawArrow(m *markup, a *arrow, r layout.Route) {
 	end, beforeEnd := r.Points[len(r.Points)-1], r.Points[len(r.Points)-2]
 	class := "edge"
 	switch {
-	case a.to == layout.Stub && a.edge.To == sh.machine.Fallback:
+	case a.to == layout.Stub && a.target == sh.machine.Fallback:
 		class = "edge stub faint"
 	case a.to == layout.Stub:
 		class = "edge stub"
 	case end.Y < beforeEnd.Y:
 		class = "edge back"
 	}
-	to, known := sh.states[a.edge.To]
+	to, known := sh.states[a.target]
 	if !known {
 		to = none
 	}
@@ -140,7 +146,11 @@ func drawLabel(m *markup, a *arrow, at layout.Box) {
 		shortened = shortened || strings.HasSuffix(l.text, "…")
 	}
 	if shortened {
-		m.add("<title>% → %</title>", a.edge.If, a.edge.To)
+		m.add("<title>")
+		for _, e := range a.edges {
+			m.add("% → %\n", cmp.Or(e.If, "otherwise"), e.To)
+		}
+		m.add("</title>")
 	}
 }
 

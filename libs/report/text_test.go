@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/skillwright/skillwright/contracts"
 )
 
 func TestWrap(t *testing.T) {
@@ -16,6 +18,34 @@ func TestWrap(t *testing.T) {
 	} {
 		if got := wrap(text, 10, 2); !slices.Equal(got, want) {
 			t.Errorf("wrap(%q) = %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestTitleKeepsTheEndOfALongName(t *testing.T) {
+	got := title("publish_the_release_notes.check_the_working_tree.fill")
+	if want := []string{"…check_the_working_", "tree.fill"}; !slices.Equal(got, want) {
+		t.Errorf("title = %q, want %q", got, want)
+	}
+}
+
+func TestShortNameDropsWhatTheSheetShares(t *testing.T) {
+	for ids, want := range map[string]string{
+		"a.push.fill a.push a.push.check.ok": "fill push check.ok",
+		"a.push a.pushed":                    "push pushed",
+		"step1.test done":                    "test done",
+	} {
+		s := &source{machine: new(contracts.Machine)}
+		var all []int
+		for i, id := range strings.Fields(ids) {
+			all, s.machine.States = append(all, i), append(s.machine.States, contracts.State{ID: id, Step: "step1"})
+		}
+		var got []string
+		for i := range all {
+			got = append(got, shortName(&s.machine.States[i], s.scope(all)))
+		}
+		if !slices.Equal(got, strings.Fields(want)) {
+			t.Errorf("%s became %v, want %s", ids, got, want)
 		}
 	}
 }

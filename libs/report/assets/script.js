@@ -41,6 +41,16 @@ close.addEventListener("click", dismiss);
 close.hidden = false;
 document.body.classList.add("live");
 
+// While no chosen state is in view, the cards keep pace with the graph.
+const visible = new Set();
+const watcher = new IntersectionObserver((changes) => {
+  for (const { target, isIntersecting } of changes) visible[isIntersecting ? "add" : "delete"](target);
+  if (visible.size === 0 || visible.has(chosen) || panel.matches(":hover")) return;
+  const tops = [...visible].map((node) => document.getElementById("s" + node.id.slice(1)).offsetTop);
+  panel.scrollTop = Math.min(...tops);
+}, { rootMargin: "-60px 0px 0px" });
+for (const node of document.querySelectorAll(".node[id]")) watcher.observe(node);
+
 // A graph that is wider than the screen starts with its first state in view.
 const main = document.querySelector(".main");
 const start = main.querySelector(".node")?.getBoundingClientRect();
