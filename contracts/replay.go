@@ -19,6 +19,10 @@ type Verdict struct {
 	Fits     bool        `json:"fits"`
 	Misfit   *Deviation  `json:"misfit,omitzero"`
 	Findings []Deviation `json:"findings"`
+	// Reproduced says that driving the graph with the trace's answers made the trace's writes, and
+	// Unreproduced why it did not. Both are set only where that was tried.
+	Reproduced   *bool  `json:"reproduced,omitzero"`
+	Unreproduced string `json:"unreproduced,omitzero"`
 	// Guardrails names the guardrails that fired.
 	Guardrails []string `json:"guardrails"`
 }

@@ -12,20 +12,20 @@ import (
 // errBadTraces ends a command that did its work on the traces it could read, and has printed why it could not read the rest.
 var errBadTraces = errors.New("some traces could not be read")
 
-// readTraces returns the good traces in files and folders, and whether there were problems, each of
-// which it prints to stderr. An interrupt ends the reading and counts as a problem.
-func readTraces(cmd *cobra.Command, paths []string) (traces []*contracts.Trace, problems bool) {
+// eachTrace hands the good traces in files and folders to use, and reports whether there were problems,
+// each of which it prints to stderr. An interrupt ends the reading and counts as a problem.
+func eachTrace(cmd *cobra.Command, paths []string, use func(*contracts.Trace)) (problems bool) {
 	for t, err := range trace.Read(paths...) {
-		if cmd.Context().Err() != nil {
-			progress(cmd).linef("interrupted after %s", count(len(traces), "trace"))
-			return traces, true
-		}
-		if err != nil {
+		switch {
+		case cmd.Context().Err() != nil:
+			progress(cmd).linef("interrupted")
+			return true
+		case err != nil:
 			progress(cmd).linef("%v", err)
 			problems = true
-			continue
+		default:
+			use(t)
 		}
-		traces = append(traces, t)
 	}
-	return traces, problems
+	return problems
 }

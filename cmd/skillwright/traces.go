@@ -33,7 +33,8 @@ prints the others and exits with 2.`,
 		Example: "  skillwright traces show ~/.claude/projects/my-project",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			traces, problems := readTraces(cmd, paths)
+			var traces []*contracts.Trace
+			problems := eachTrace(cmd, paths, func(t *contracts.Trace) { traces = append(traces, t) })
 			result := struct {
 				Traces []*contracts.Trace `json:"traces"`
 			}{traces}

@@ -7,7 +7,9 @@ import (
 	"io"
 	"io/fs"
 	"maps"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -21,10 +23,26 @@ import (
 
 // configLines holds the nodes of a Config that messages point to.
 type configLines struct {
-	Rules struct {
+	Tools  map[string]yaml.Node `yaml:"tools"`
+	Inputs map[string]yaml.Node `yaml:"inputs"`
+	Rules  struct {
 		Add []yaml.Node `yaml:"add"`
 		Off []yaml.Node `yaml:"off"`
 	} `yaml:"rules"`
+}
+
+func configError(line int, format string, args ...any) error {
+	return &skill.Error{File: contracts.ConfigFile, Line: line, Err: fmt.Errorf(format, args...)}
+}
+
+// yamlError words the first fault that the YAML library found. It gives the line only within its text.
+func yamlError(err error) error {
+	match := regexp.MustCompile(`line (\d+): (.*?)(?: in type \S+)?(?:\n|$)`).FindStringSubmatch(err.Error())
+	if match == nil {
+		return configError(0, "%w", err)
+	}
+	line, _ := strconv.Atoi(match[1])
+	return configError(line, "%s", match[2])
 }
 
 func readConfig(s *skill.Skill) (config contracts.Config, lines configLines, err error) {
@@ -40,17 +58,17 @@ func readConfig(s *skill.Skill) (config contracts.Config, lines configLines, err
 		err = yaml.Unmarshal(data, &lines)
 	}
 	if err != nil && !errors.Is(err, io.EOF) {
-		return config, lines, fmt.Errorf("%s: %w", contracts.ConfigFile, err)
+		return config, lines, yamlError(err)
 	}
 	for _, name := range slices.Sorted(maps.Keys(config.Tools)) {
 		effect := contracts.Effect(strings.ToLower(string(config.Tools[name])))
 		if config.Tools[name] = effect; effect != contracts.EffectRead && effect != contracts.EffectWrite {
-			return config, lines, fmt.Errorf("%s: the effect of %q is %q; write read or write", contracts.ConfigFile, name, effect)
+			return config, lines, configError(lines.Tools[name].Line, "the effect of %q is %q; write read or write", name, effect)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(config.Inputs)) {
 		if !guard.IsName(name) || slices.Contains(ownVariables, name) {
-			return config, lines, fmt.Errorf("%s: an input cannot be named %q; use letters, digits and _, and none of %s", contracts.ConfigFile, name, strings.Join(ownVariables, ", "))
+			return config, lines, configError(lines.Inputs[name].Line, "an input cannot be named %q; use letters, digits and _, and none of %s", name, strings.Join(ownVariables, ", "))
 		}
 	}
 	return config, lines, nil
@@ -66,7 +84,7 @@ func (d *Draft) applyConfig(lines configLines) error {
 		line := lines.Rules.Add[i].Line
 		r, err := d.convert(written)
 		if err != nil {
-			return fmt.Errorf("%s:%d: %w", contracts.ConfigFile, line, err)
+			return configError(line, "%w", err)
 		}
 		r.Clause = fmt.Sprintf("Y%d", i+1)
 		text := written.Because
@@ -82,7 +100,7 @@ func (d *Draft) applyConfig(lines configLines) error {
 			slices.ContainsFunc(p.Rules, func(r contracts.Rule) bool { return r.Step == id }) ||
 			slices.ContainsFunc(p.Clauses, func(c contracts.Clause) bool { return c.ID == id })
 		if !known || id == "" {
-			return fmt.Errorf("%s:%d: %q is not the id of a rule, of a step that has rules, or of a clause", contracts.ConfigFile, lines.Rules.Off[i].Line, id)
+			return configError(lines.Rules.Off[i].Line, "%q is not the id of a rule, of a step that has rules, or of a clause", id)
 		}
 	}
 	return nil

@@ -11,6 +11,8 @@
 package compile
 
 import (
+	"errors"
+	"io/fs"
 	"slices"
 	"strings"
 	"sync"
@@ -53,27 +55,41 @@ func NewDraft(source *contracts.Source) (*Draft, error) {
 	if err != nil {
 		return nil, err
 	}
+	d, err := read(s, source.Tools)
+	if err != nil {
+		return nil, err
+	}
+	d.folder = source.Bundle.Folder
+	spec, err := d.Machine(NewSummary())
+	if err != nil {
+		return nil, err
+	}
+	d.judge, err = machine.New(spec)
+	return d, err
+}
+
+// CheckConfig returns what is wrong with a skill's skillwright.yaml, as a *skill.Error, or nil.
+func CheckConfig(s *skill.Skill) error {
+	if _, err := s.ReadFile(contracts.ConfigFile); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	_, err := read(s, nil)
+	return err
+}
+
+func read(s *skill.Skill, tools []contracts.Tool) (*Draft, error) {
 	config, lines, err := readConfig(s)
 	if err != nil {
 		return nil, err
 	}
-	d := &Draft{skill: s, folder: source.Bundle.Folder, config: config, catalog: operation.NewCatalog(source.Tools, config.Tools)}
+	d := &Draft{skill: s, config: config, catalog: operation.NewCatalog(tools, config.Tools)}
 	d.procedure = procedure.Read(s, d.catalog)
 	d.topics = sync.OnceValue(d.procedure.Topics)
 	if err := d.applyConfig(lines); err != nil {
 		return nil, err
 	}
-	if d.setting, err = d.newSetting(source.Tools); err != nil {
-		return nil, err
-	}
-	spec, err := d.Machine(NewSummary())
-	if err != nil {
-		return nil, err
-	}
-	if d.judge, err = machine.New(spec); err != nil {
-		return nil, err
-	}
-	return d, nil
+	d.setting, err = d.newSetting(tools)
+	return d, err
 }
 
 func (d *Draft) newSetting(tools []contracts.Tool) (mine.Setting, error) {

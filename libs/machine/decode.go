@@ -2,6 +2,7 @@ package machine
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 
 	"github.com/go-json-experiment/json"
@@ -27,4 +28,17 @@ func Decode(data []byte) (*contracts.Machine, error) {
 	default:
 		return nil, fmt.Errorf("not a machine that this release can read: its format is %q, not %q or %q", format, contracts.MachineFormat, efsm.Format)
 	}
+}
+
+// StateLines returns the line at which each state starts in a machine file of either format.
+func StateLines(data []byte) map[string]int {
+	lines := map[string]int{}
+	line, offset := 1, 0
+	for key, state := range gjson.GetBytes(data, "states").ForEach {
+		if state.Index >= offset && state.Index <= len(data) {
+			line, offset = line+bytes.Count(data[offset:state.Index], []byte("\n")), state.Index
+			lines[cmp.Or(key.Str, state.Get("id").Str)] = line
+		}
+	}
+	return lines
 }

@@ -146,7 +146,7 @@ func (f *Follower) allows(s *State, op *operation.Op, isStep bool) bool {
 	if len(s.Allow) == 0 {
 		return !isStep
 	}
-	return f.m.paths.effect(*op) == contracts.EffectRead || slices.ContainsFunc(s.Allow, func(name string) bool { return operation.Covers(name, op) })
+	return f.m.Effect(*op) == contracts.EffectRead || slices.ContainsFunc(s.Allow, func(name string) bool { return operation.Covers(name, op) })
 }
 
 // reachable returns the states that the run can enter without a further call,

@@ -81,6 +81,20 @@ func (p *paths) index(state int, op operation.Op) {
 	}
 }
 
+// Effect returns an operation's effect: as the machine lists it, or else as its name tells.
+func (m *Machine) Effect(op operation.Op) contracts.Effect { return m.paths.effect(op) }
+
+// Leads returns the states that can follow one whose work succeeds and which, if it
+// is a judge and label is not empty, gives that label. The caller must not change the slice.
+func (m *Machine) Leads(state int, label string) []int {
+	if label == "" {
+		return m.paths.next[state]
+	}
+	s := m.States[state]
+	s.binds = []bind{{variable: m.variables[s.Writes[0]]}}
+	return m.targets(&s, func(bind) guard.Value { return label })
+}
+
 func (p *paths) effect(op operation.Op) contracts.Effect {
 	if effect, ok := p.effects[op.Name]; ok {
 		return effect

@@ -55,7 +55,7 @@ var (
 
 // Cues of conditions.
 var (
-	conditional = newCue(`\b(?:if|unless|when|whenever|in case|otherwise|optional(?:ly)?|as needed|where needed|may|can|could|might|consider|prefer(?:red)?|suggest|alternatively|alternative|fallback|option \w|on failure|only for)\b|^[^\pL]*(?:for|on) (?:\S+ ){0,2}\S+[,:]|如果|若|可选|可以|否则|必要时`)
+	conditional = newCue(`\b(?:if|unless|when|whenever|in case|otherwise|optional(?:ly)?|as needed|where needed|may|can|could|might|consider|prefer(?:red)?|suggest|alternatively|alternative|fallback|option \w|on failure|only for)\b|^[^\pL]*(?:(?:for|on) (?:\S+ ){0,2}\S+[,:]|to \w+,)|如果|若|可选|可以|否则|必要时`)
 	// harmless holds uses of those words that put no condition on a command.
 	harmless = newCue(`\b(?:see|check|verify|determine|confirm|know|test|find out) if\b|\b(?:only )?(?:if|when|once) (?:\S+ ){0,5}?(?:pass(?:es|ed)?|succeeds?|succeeded|green|done|ready|finished|complete|clean|approves?|approved|confirms?|confirmed|agrees?)\b|\bso (?:that )?\w+ can\b|\beven if\b|\bfor (?:each|every)\b|如果[^，]{0,6}[^不]通过`)
 	// onFailure is a trailing "if it fails", which says what to do afterwards.

@@ -250,6 +250,7 @@ func lastLine(clauses []*skill.Clause) int {
 const maxProseSteps = 8
 
 // prose returns the paragraphs that order a command to be run, for a skill that has no list of steps.
+// Text that names only a few of its declared tools is a policy for using them, not a procedure.
 func (p *Procedure) prose() []entry {
 	var entries []entry
 	var previous *skill.Clause
@@ -265,7 +266,7 @@ func (p *Procedure) prose() []entry {
 		}
 		previous = c
 	}
-	if n := p.commandsIn(entries); n == 0 || n+others > maxProseSteps || len(entries) > maxSteps {
+	if n := p.commandsIn(entries); n == 0 || n+others > maxProseSteps || 2*n < len(p.catalog.Declared()) || len(entries) > maxSteps {
 		return nil
 	}
 	return slices.DeleteFunc(entries, func(e entry) bool {

@@ -1,0 +1,108 @@
+// Package check finds out what some paths are, and lints or validates each.
+package check
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/sourcegraph/conc/iter"
+
+	"github.com/skillwright/skillwright/contracts"
+	"github.com/skillwright/skillwright/libs/build"
+	"github.com/skillwright/skillwright/libs/compile"
+	"github.com/skillwright/skillwright/libs/machine"
+	"github.com/skillwright/skillwright/libs/skill"
+	"github.com/skillwright/skillwright/libs/validate"
+)
+
+// A Result is the account of one skill or machine.
+type Result struct {
+	skill.Report
+	// MachineFacts is nil for a skill.
+	*MachineFacts
+}
+
+// MachineFacts is what is known of a machine besides its findings. The lists are as in contracts.Check.
+type MachineFacts struct {
+	States       int      `json:"states"`
+	Rules        int      `json:"rules"`
+	LongestRun   int      `json:"longest_run"`
+	Proved       []string `json:"proved"`
+	Unobservable []string `json:"unobservable"`
+	Uncovered    []string `json:"uncovered"`
+}
+
+// Paths checks skills, folders of skills, machine files, builds, and the names of
+// skills stored under home. Its error lists the paths that are none of these; the rest are checked all the same.
+func Paths(home string, paths []string) ([]Result, error) {
+	var jobs []func() Result
+	var errs []error
+	for _, path := range paths {
+		if isMachine(path) {
+			b, err := build.Open(home, path)
+			if errs = append(errs, err); err == nil {
+				jobs = append(jobs, func() Result { return checkMachine(path, b) })
+			}
+			continue
+		}
+		found, err := skill.Find(path)
+		if err == nil && len(found) == 0 {
+			err = fmt.Errorf("%s: no skill, machine or build here", path)
+		}
+		errs = append(errs, err)
+		for _, dir := range found {
+			jobs = append(jobs, func() Result { return checkSkill(dir) })
+		}
+	}
+	return iter.Map(jobs, func(job *func() Result) Result { return (*job)() }), errors.Join(errs...)
+}
+
+// isMachine reports whether a path is a build, a JSON file, or no file and so perhaps a stored name.
+func isMachine(path string) bool {
+	_, err := os.Stat(path)
+	return errors.Is(err, fs.ErrNotExist) || strings.EqualFold(filepath.Ext(path), ".json") || build.Is(path)
+}
+
+func checkSkill(path string) Result {
+	r := Result{Report: skill.Lint(path)}
+	s, err := skill.Load(path)
+	if err != nil {
+		return r // Lint has said why.
+	}
+	if e, ok := errors.AsType[*skill.Error](compile.CheckConfig(s)); ok {
+		r.Findings = append(r.Findings, contracts.Finding{
+			Severity: contracts.SeverityError, Code: "bad-config", File: filepath.Join(s.Dir, contracts.ConfigFile), Line: e.Line,
+			Message: e.Err.Error(), Fix: "correct the file; the manual's page on rules lists its keys",
+		})
+	}
+	return r
+}
+
+func checkMachine(path string, b *build.Build) Result {
+	m := b.Machine
+	c := validate.Machine(m)
+	// The file was read a moment ago, and without it the findings only lack their lines.
+	data, _ := os.ReadFile(b.MachinePath)
+	lines := machine.StateLines(data)
+	for i := range c.Findings {
+		c.Findings[i].File, c.Findings[i].Line = b.MachinePath, max(1, lines[c.Findings[i].State])
+	}
+	for _, clause := range m.Clauses {
+		if slices.Contains(c.Uncovered, clause.ID) {
+			c.Findings = append(c.Findings, contracts.Finding{
+				Severity: contracts.SeverityNote, Code: "uncovered-clause", File: filepath.Join(filepath.Dir(b.MachinePath), build.SkillFolder, clause.File), Line: clause.Line,
+				Message: "no state or rule covers " + clause.ID + ": " + clause.Text,
+				Fix:     "make it a step, or state it as a rule in " + contracts.ConfigFile,
+			})
+		}
+	}
+	return Result{
+		skill.Report{Path: path, Loaded: true, Name: m.Name, Description: m.Description, Findings: c.Findings},
+		&MachineFacts{len(m.States), len(m.Rules), c.LongestRun, c.Proved, c.Unobservable, c.Uncovered},
+	}
+}

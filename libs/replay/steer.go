@@ -1,0 +1,100 @@
+package replay
+
+import (
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/skillwright/skillwright/contracts"
+	"github.com/skillwright/skillwright/libs/guard"
+	"github.com/skillwright/skillwright/libs/machine"
+	"github.com/skillwright/skillwright/libs/operation"
+)
+
+// steer returns the label of a judge that leads soonest to the goal. A goal that none leads to is given up.
+func (d *driver) steer(judge int) (string, error) {
+	s := &d.m.States[judge]
+	for {
+		goal := d.goal()
+		var best []int
+		label := s.Abstain
+		for _, l := range s.Labels {
+			if route := d.route(d.m.Leads(judge, l), goal); route != nil && (best == nil || len(route) < len(best)) {
+				best, label = route, l
+			}
+		}
+		if d.tries++; goal == nil || best != nil && d.tries <= maxTries {
+			return label, nil
+		}
+		if err := d.giveUp("the graph does not get there"); err != nil {
+			return "", err
+		}
+	}
+}
+
+// route returns the states on a shortest way to one that plays a line, or that ends the run if the line is nil.
+// The way has no agent, no write, and no read that the recording has yet to make.
+func (d *driver) route(from []int, goal *line) []int {
+	parents := map[int]int{}
+	for _, i := range from {
+		parents[i] = -1
+	}
+	for queue := slices.Clone(from); len(queue) > 0; queue = queue[1:] {
+		at := queue[0]
+		s := &d.m.States[at]
+		if plays(s, goal) {
+			var route []int
+			for ; at >= 0; at = parents[at] {
+				route = append(route, at)
+			}
+			slices.Reverse(route)
+			return route
+		}
+		if s.Kind == contracts.StateAgent || s.Kind == contracts.StateTool &&
+			(d.m.Effect(s.Op()) != contracts.EffectRead || !slices.ContainsFunc(d.script[:d.next], func(l line) bool { return plays(s, &l) })) {
+			continue
+		}
+		for _, next := range d.m.Leads(at, "") {
+			if _, seen := parents[next]; !seen {
+				parents[next], queue = at, append(queue, next)
+			}
+		}
+	}
+	return nil
+}
+
+func plays(s *machine.State, l *line) bool {
+	switch {
+	case l == nil:
+		return s.Kind == contracts.StateEnd
+	case l.Kind == contracts.EventUser:
+		return s.Kind == contracts.StateUser
+	}
+	return s.Kind == contracts.StateTool && slices.ContainsFunc(l.call.Ops, func(op operation.Op) bool { return operation.Covers(s.Call.Operation, &op) })
+}
+
+// write returns what a model state writes: for each variable, the recorded argument that it is going to be.
+func (d *driver) write(state int) map[string]guard.Value {
+	route := d.route([]int{state}, d.goal())
+	if route == nil {
+		route = d.m.Leads(state, "")
+	}
+	values := map[string]guard.Value{}
+	for _, name := range d.m.States[state].Writes {
+		if v := d.m.Variable(name); v.Type == contracts.TypeString && !v.Optional {
+			values[name] = ""
+		}
+		// The last state on the route is the goal's, and its arguments come first.
+		for _, i := range route {
+			s := &d.m.States[i]
+			if l := d.nearest(func(l line) bool { return l.Kind == contracts.EventTool && plays(s, &l) }); l != nil {
+				for arg, from := range s.Call.Args {
+					if from.Var == name {
+						values[name] = guard.FromJSON(operation.First(gjson.ParseBytes(l.Args), arg))
+					}
+				}
+			}
+		}
+	}
+	return values
+}
