@@ -27,7 +27,8 @@ func (s *source) cards(states []int) template.HTML {
 		st := &s.machine.States[i]
 		k := s.kindOf(st)
 		m.add(`<article class="card %" id="%" tabindex="-1"><h3>%<a href="#n%">%</a><span>%</span></h3>`, k.Name, stateAnchor(i), k.Icon(), i, breakable(st.ID), k.Name)
-		if step := s.steps[st.Step]; step != nil {
+		// A state that quotes its step's clause need not name the step as well.
+		if step := s.steps[st.Step]; step != nil && !slices.Contains(st.Clauses, step.Clause) {
 			m.add(`<p class="quiet">Step %: %</p>`, step.Number, prose(step.Title))
 		}
 		for _, f := range s.findings[st.ID] {

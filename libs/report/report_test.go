@@ -54,6 +54,7 @@ func everything() (*contracts.Machine, *contracts.Check, *contracts.Replay) {
 	}
 	m.States[2].Prompt = strings.Repeat("Think. ", 50)
 	m.States[4].Set = []contracts.Assignment{{Var: "total", To: "total + 1"}}
+	m.States[6].Clauses = nil
 	m.States[4].Writes = []string{"plan"}
 	return m, &contracts.Check{
 		LongestRun: 25, Proved: []string{"must-1"}, Uncovered: []string{"S2"}, Unobservable: []string{"S3"},
@@ -74,7 +75,8 @@ func TestPageGivesTheWholeAccount(t *testing.T) {
 		"1 error 1 warning",
 		"Build part 1 SKILL.md:11 2 of 8 runs deviated",
 		"Build part 3 SKILL.md:13 unobservable",
-		"Step 2: Build part 2 an edge is never taken SKILL.md:12 S2 Run make part2 and fix what it reports.",
+		"build2 tool an edge is never taken SKILL.md:12 S2 Run make part2 and fix what it reports.",
+		"prepare3 agent Step 3: Build part 3 Prompt Make the part ready.",
 		`Calls shell command: ${command} cwd: "." Keeps log ← output ok ← ok Rules make part2 never runs`,
 		"if tries1 < 3 → prepare1 , counting tries1 otherwise → fallback",
 		"must-1 proved broken in 2 of 8 runs",

@@ -4,6 +4,7 @@ package report
 type step struct {
 	Number int
 	Title  string
+	Clause string
 	Place  string
 	// Href leads to its first state, if it has one.
 	Href       string
@@ -14,7 +15,7 @@ type step struct {
 func (s *source) indexSteps() map[string]*step {
 	steps := make(map[string]*step, len(s.machine.Steps))
 	for _, spec := range s.machine.Steps {
-		st := &step{Number: spec.Number, Title: spec.Title}
+		st := &step{Number: spec.Number, Title: spec.Title, Clause: spec.Clause}
 		if q := s.clauses[spec.Clause]; q != nil {
 			st.Place = q.Place
 		}

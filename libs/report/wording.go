@@ -58,7 +58,7 @@ func (s *source) caption(st *contracts.State, name string) string {
 	case len(st.Set) > 0:
 		detail = st.Set[0].Var
 	case st.Kind == contracts.StateEnd:
-		detail = s.kindOf(st).Name
+		detail = s.terminals[st.Terminal].Kind
 	case st.Kind == contracts.StateAgent && len(st.Allow) > 0:
 		detail = strings.Join(st.Allow, ", ")
 	default:

@@ -54,5 +54,5 @@ for (const node of document.querySelectorAll(".node[id]")) watcher.observe(node)
 // A graph that is wider than the screen starts with its first state in view.
 const main = document.querySelector(".main");
 const start = main.querySelector(".node")?.getBoundingClientRect();
-if (start) main.scrollLeft = start.left + start.width / 2 - innerWidth / 2;
+if (start) main.scrollLeft = start.right - main.getBoundingClientRect().right + 4;
 addEventListener("load", () => choose(stateIn(location.hash)));
