@@ -43,8 +43,9 @@ type chain struct {
 	upward bool
 }
 
-// Weights of links. That of an edge to the next row grows with the rows that
-// follow it, which makes the longest path the straight one.
+// Weights of links. An edge is a skip if another reaches its target from a lower
+// row. The weight of any other edge forward grows with the rows that follow
+// it, which makes the longest path the straight one.
 const (
 	weightReturn = iota
 	weightStub
@@ -59,6 +60,12 @@ func newGraph(nodes []Node, edges []Edge) *graph {
 		g.add(2*n.Rank, n.Size).node = true
 	}
 	depth := g.rowsBelow(nodes, edges)
+	nearest := make([]int, len(nodes)) // the lowest row above from which an edge comes
+	for _, e := range edges {
+		if e.To != Stub && nodes[e.From].Rank < nodes[e.To].Rank {
+			nearest[e.To] = max(nearest[e.To], nodes[e.From].Rank)
+		}
+	}
 
 	// Returns come first and stubs last, which sets them on opposite sides of the way forward.
 	var returns, forward, stubs []int
@@ -82,7 +89,7 @@ func newGraph(nodes []Node, edges []Edge) *graph {
 		e := edges[i]
 		from, to := g.vertices[e.From], g.vertices[e.To]
 		label, weight := g.add(from.layer+1, e.Label), weightSkip
-		if to.layer == from.layer+2 {
+		if nodes[e.From].Rank == nearest[e.To] {
 			weight = weightNext + depth[e.To]
 		}
 		g.chains[i] = chain{g.join(from, label, to, weight), label, false}
@@ -95,19 +102,19 @@ func newGraph(nodes []Node, edges []Edge) *graph {
 	return g
 }
 
-// rowsBelow counts for each node the rows that a path from it goes on for, one
-// row at a time. The graph must hold nothing but the nodes yet.
+// rowsBelow counts for each node the rows that a path from it goes on for.
+// The graph must hold nothing but the nodes yet.
 func (g *graph) rowsBelow(nodes []Node, edges []Edge) []int {
 	leaving := make([][]Edge, len(g.layers))
 	for _, e := range edges {
-		if r := nodes[e.From].Rank; e.To != Stub && nodes[e.To].Rank == r+1 {
+		if r := nodes[e.From].Rank; e.To != Stub && nodes[e.To].Rank > r {
 			leaving[r] = append(leaving[r], e)
 		}
 	}
 	depth := make([]int, len(nodes))
 	for _, row := range slices.Backward(leaving) {
 		for _, e := range row {
-			depth[e.From] = max(depth[e.From], depth[e.To]+1)
+			depth[e.From] = max(depth[e.From], depth[e.To]+nodes[e.To].Rank-nodes[e.From].Rank)
 		}
 	}
 	return depth

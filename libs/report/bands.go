@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,6 +21,41 @@ type band struct {
 	top, bottom int
 }
 
+// rowsByStep moves rows down so that a step begins below all of the one before,
+// its retry loop too. A box counts with the latest step that leads down to it,
+// so every arrow that pointed downwards still does.
+func (sh *sheet) rowsByStep(ranks []int) []int {
+	type row struct{ step, rank int }
+	rows := make([]row, len(ranks))
+	for i, b := range sh.boxes {
+		rows[i].rank = ranks[i]
+		if step := sh.stepOf(b); step != nil {
+			rows[i].step = step.Number
+		}
+	}
+	topDown := func(a, b arrow) int { return cmp.Compare(ranks[a.from], ranks[b.from]) }
+	for _, a := range slices.SortedFunc(slices.Values(sh.arrows), topDown) {
+		if a.to != layout.Stub && ranks[a.to] > ranks[a.from] {
+			rows[a.to].step = max(rows[a.to].step, rows[a.from].step)
+		}
+	}
+
+	compare := func(a, b row) int { return cmp.Or(cmp.Compare(a.step, b.step), cmp.Compare(a.rank, b.rank)) }
+	distinct := slices.Compact(slices.SortedFunc(slices.Values(rows), compare))
+	moved := make([]int, len(rows))
+	for i, r := range rows {
+		moved[i], _ = slices.BinarySearchFunc(distinct, r, compare)
+	}
+	return moved
+}
+
+func (sh *sheet) stepOf(b box) *step {
+	if b.state == none {
+		return nil
+	}
+	return sh.steps[sh.machine.States[b.state].Step]
+}
+
 // bands returns a band for each run of rows whose states are of one step.
 // States of no step do not interrupt a band, but a row that steps share does.
 func (sh *sheet) bands(d layout.Drawing, ranks []int) []band {
@@ -29,11 +65,7 @@ func (sh *sheet) bands(d layout.Drawing, ranks []int) []band {
 	}
 	rows := make([]row, slices.Max(ranks)+1)
 	for i, b := range sh.boxes {
-		if b.state == none {
-			continue
-		}
-		step := sh.steps[sh.machine.States[b.state].Step]
-		r, at := &rows[ranks[i]], d.Nodes[i]
+		step, r, at := sh.stepOf(b), &rows[ranks[i]], d.Nodes[i]
 		switch {
 		case step == nil:
 		case r.step == nil:

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/skillwright/skillwright/contracts"
@@ -15,7 +14,6 @@ const hubWidth = 6
 // A partition divides the states between the main sheet and the branches of
 // hubs, each of which is drawn by itself so that they can wrap like words. An
 // edge between sheets is a stub, so any partition gives a true picture.
-// Every list of states in it is in reading order.
 type partition struct {
 	main []int
 	fans []fan
@@ -38,7 +36,6 @@ const (
 type divider struct {
 	// next holds the different states that each leads to, without those from which it was reached.
 	next  [][]int
-	ranks []int
 	isHub []bool
 	owner []int
 }
@@ -72,18 +69,18 @@ func (s *source) partition() partition {
 	}
 
 	var p partition
-	branches := make([][]int, len(states))
-	for _, i := range s.readingOrder(d.ranks) {
-		if head := d.owner[i]; head >= 0 {
-			branches[head] = append(branches[head], i)
-		} else {
+	tails := make([][]int, len(states))
+	for i, head := range d.owner {
+		if head < 0 {
 			p.main = append(p.main, i)
+		} else if head != i {
+			tails[head] = append(tails[head], i)
 		}
 	}
 	for _, hub := range p.main {
 		f := fan{hub: hub}
 		for _, head := range heads[hub] {
-			f.branches = append(f.branches, branches[head])
+			f.branches = append(f.branches, append([]int{head}, tails[head]...))
 		}
 		if f.branches != nil {
 			p.fans = append(p.fans, f)
@@ -107,13 +104,14 @@ func (s *source) newDivider() *divider {
 			}
 		}
 	}
+	ranks := layout.Ranks(n+1, edges)[1:]
 	d := &divider{
-		next: make([][]int, n), ranks: layout.Ranks(n+1, edges)[1:],
+		next:  make([][]int, n),
 		isHub: make([]bool, n), owner: slices.Repeat([]int{unreached}, n),
 	}
 	listedBy, ways := slices.Repeat([]int{none}, n), make([]int, n)
 	for _, e := range edges {
-		if i, j := e.From-1, e.To-1; i != none && d.ranks[j] > d.ranks[i] && listedBy[j] != i {
+		if i, j := e.From-1, e.To-1; i != none && ranks[j] > ranks[i] && listedBy[j] != i {
 			listedBy[j], d.next[i] = i, append(d.next[i], j)
 			if states[j].Kind != contracts.StateEnd {
 				ways[i]++
@@ -138,20 +136,4 @@ func (d *divider) claim(i, by int) {
 			d.claim(j, by)
 		}
 	}
-}
-
-// readingOrder returns the states from the top row down, with the fallback last.
-func (s *source) readingOrder(ranks []int) []int {
-	order := make([]int, len(ranks))
-	for i := range order {
-		order[i] = i
-	}
-	row := func(i int) int {
-		if s.machine.States[i].ID == s.machine.Fallback {
-			return len(ranks) + 1
-		}
-		return ranks[i]
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(row(a), row(b)) })
-	return order
 }

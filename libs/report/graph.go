@@ -2,7 +2,6 @@ package report
 
 import (
 	"html/template"
-	"slices"
 
 	"github.com/skillwright/skillwright/contracts"
 )
@@ -23,13 +22,13 @@ type drawnFan struct {
 
 func (s *source) graph() graph {
 	p := s.partition()
-	g := graph{States: len(s.machine.States), Legend: s.legend(), Main: s.mainSheet(p).draw()}
-	states := slices.Clone(p.main)
+	main, states := s.mainSheet(p).draw()
+	g := graph{States: len(s.machine.States), Legend: s.legend(), Main: main}
 	for _, f := range p.fans {
 		drawn := drawnFan{Hub: s.stateLink(s.machine.States[f.hub].ID)}
 		for _, branch := range f.branches {
-			drawn.Branches = append(drawn.Branches, s.branchSheet(f.hub, branch).draw())
-			states = append(states, branch...)
+			picture, more := s.branchSheet(f.hub, branch).draw()
+			drawn.Branches, states = append(drawn.Branches, picture), append(states, more...)
 		}
 		g.Fans = append(g.Fans, drawn)
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -17,7 +18,7 @@ func tangle(seed uint64) *contracts.Machine {
 	name := func() string { return fmt.Sprint("state", r.IntN(n+1)) }
 	m := &contracts.Machine{Initial: name(), Fallback: name()}
 	for i := range 3 {
-		m.Steps = append(m.Steps, contracts.Step{ID: fmt.Sprint(i)})
+		m.Steps = append(m.Steps, contracts.Step{ID: fmt.Sprint(i), Number: i + 1})
 	}
 	for i := range n {
 		st := contracts.State{ID: fmt.Sprint("state", i), Kind: contracts.StateModel, Step: fmt.Sprint(r.IntN(4))}
@@ -88,5 +89,22 @@ func TestStepsAreBandsAndTheFallbackIsReachedByStubs(t *testing.T) {
 		if n := strings.Count(page, `class="`+class+`"`); n != 4 {
 			t.Errorf("%d of %q, want one for each of the 4 steps", n, class)
 		}
+	}
+}
+
+func TestAStepBeginsBelowTheRetryLoopOfTheOneBefore(t *testing.T) {
+	m := chain(2)
+	m.States[3].Edges[1].To = "mend"
+	m.States = append(m.States, contracts.State{ID: "mend", Kind: contracts.StateAgent, Step: "step1", Edges: []contracts.Edge{{To: "build1"}}})
+	page := render(t, m, new(contracts.Check), nil)
+	top := func(id string) int {
+		y, err := strconv.Atoi(captures(`<title>`+id+`</title><g transform="translate\(\d+ (\d+)`, page)[0])
+		if err != nil {
+			t.Fatal(err)
+		}
+		return y
+	}
+	if mend, next := top("mend"), top("prepare2"); mend >= next {
+		t.Errorf("step 1 ends at y = %d, and step 2 begins at %d", mend, next)
 	}
 }

@@ -1,7 +1,9 @@
 package report
 
 import (
+	"cmp"
 	"html/template"
+	"maps"
 	"slices"
 	"strings"
 
@@ -103,8 +105,8 @@ func (sh *sheet) summarise(from, to int) {
 	sh.arrows = append(sh.arrows, a)
 }
 
-// draw lays the sheet out and renders it.
-func (sh *sheet) draw() template.HTML {
+// draw lays the sheet out and renders it. It also returns its states as they are drawn, from the top down.
+func (sh *sheet) draw() (template.HTML, []int) {
 	edges := make([]layout.Edge, len(sh.arrows))
 	entering := make([]int, len(sh.boxes))
 	for i, a := range sh.arrows {
@@ -113,7 +115,7 @@ func (sh *sheet) draw() template.HTML {
 			entering[a.to]++
 		}
 	}
-	ranks := layout.Ranks(len(sh.boxes), edges)
+	ranks := sh.rowsByStep(layout.Ranks(len(sh.boxes), edges))
 	// Only stubs lead to the fallback, which would leave it at the top.
 	if b, ok := sh.find(sh.machine.Fallback); ok && entering[b] == 0 {
 		ranks[b] = slices.Max(ranks)
@@ -131,7 +133,12 @@ func (sh *sheet) draw() template.HTML {
 		a.label = sh.label(a, upward)
 		edges[i].To, edges[i].Label = a.to, labelSize(a.label)
 	}
-	return sh.svg(layout.Draw(sh.nodes(ranks), edges), ranks)
+	d := layout.Draw(sh.nodes(ranks), edges)
+	states := slices.SortedFunc(maps.Keys(sh.boxOf), func(a, b int) int {
+		a, b = sh.boxOf[a], sh.boxOf[b]
+		return cmp.Or(cmp.Compare(ranks[a], ranks[b]), cmp.Compare(d.Nodes[a].X, d.Nodes[b].X))
+	})
+	return sh.svg(d, ranks), states
 }
 
 // nodes sizes the boxes. They are equally wide, except in a row that is short of room.
