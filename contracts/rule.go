@@ -54,6 +54,8 @@ type Rule struct {
 	Max int    `json:"max,omitzero"`
 	// Terminal is the id of the terminal that needs the evidence.
 	Terminal string `json:"terminal,omitzero"`
+	// OnNewWrites puts the rule also on any tool that the machine does not list and whose name says that it writes.
+	OnNewWrites bool `json:"on_new_writes,omitzero"`
 	// SparesFailed exempts a call that its tool refused, and that therefore changed nothing.
 	SparesFailed bool `json:"spares_failed,omitzero"`
 	// Step is the step that was skipped or failed when the rule is broken.

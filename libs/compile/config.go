@@ -125,7 +125,7 @@ func (d *Draft) convert(written contracts.ConfigRule) (contracts.Rule, error) {
 		return r, err
 	}
 	r.ID = rule.ID(r)
-	_, err := rule.NewSet([]contracts.Rule{r})
+	_, err := rule.NewSet([]contracts.Rule{r}, nil)
 	return r, err
 }
 

@@ -154,7 +154,7 @@ func (r *resolver) edge(spec *contracts.Edge) Edge {
 
 func (r *resolver) resolveRules() {
 	var err error
-	if r.Rules, err = rule.NewSet(r.Spec.Rules); err != nil {
+	if r.Rules, err = rule.NewSet(r.Spec.Rules, r.Spec.Operations); err != nil {
 		r.fault("bad-rule", "%w", err)
 	}
 	for _, spec := range r.Spec.Rules {

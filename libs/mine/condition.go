@@ -181,7 +181,7 @@ func (l *learner) isBacked(at fact, value string) bool {
 // chance returns how likely it is that all the records had a value, if the operation did not care.
 func (l *learner) chance(at fact, value string, held tally) float64 {
 	given := l.values[fact{Kind: gives, Op: at.A, A: at.B}]
-	if given == nil || given.Open || value == none {
+	if given == nil || given.Open || len(given.Values) > maxAllowed+1 || value == none || strings.HasPrefix(value, `"`) && len(held.Witnesses) < minOrderRuns {
 		return 1
 	}
 	total := 0

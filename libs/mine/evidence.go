@@ -2,6 +2,7 @@ package mine
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/skillwright/skillwright/contracts"
 	"github.com/skillwright/skillwright/libs/operation"
@@ -12,6 +13,9 @@ import (
 const (
 	minDataRuns  = 3
 	minOrderRuns = 5
+	// minHabitRuns shows a habit, and minCertainRuns shows, by never breaking it, that it is very nearly a law.
+	minHabitRuns   = 12
+	minCertainRuns = 60
 )
 
 // How many runs may go against a rule, as a share of those that bear on it. Even
@@ -23,7 +27,8 @@ const (
 )
 
 // coincidence is the chance below which a pattern with no other backing is taken to be no accident.
-const coincidence = 0.005
+// It is small because many patterns are tried.
+const coincidence = 0.001
 
 // Evidence is how some runs bear on a rule.
 type evidence struct {
@@ -59,15 +64,18 @@ func (e evidence) within(share float64) bool {
 // covered by what the common ones show. It leaves out any that plainly goes
 // against the rule, and returns no operations if the rest do not support it.
 func pool(ops []string, minRuns int, share float64, of func(op string) evidence) (members []string, total evidence) {
-	for _, op := range ops {
-		if e := of(op); e.within(share) || e.broken == 1 && e.held.Runs >= 2 {
-			members, total = append(members, op), total.plus(e)
+	for _, own := range []float64{2 * share, share} {
+		members, total = nil, evidence{}
+		for _, op := range ops {
+			if e := of(op); e.within(own) || share > 0 && e.broken == 1 && e.held.Runs >= 2 {
+				members, total = append(members, op), total.plus(e)
+			}
+		}
+		if total.held.Runs >= minRuns && total.within(share) {
+			return members, total
 		}
 	}
-	if total.held.Runs < minRuns || !total.within(share) {
-		return nil, total
-	}
-	return members, total
+	return nil, total
 }
 
 // mined adds a rule on some operations. Where good runs made failed calls against it, it spares such calls.
@@ -80,6 +88,40 @@ func (l *learner) mined(r contracts.Rule, on []string, e evidence) {
 // rulesOn returns the mined rules of a kind on an operation.
 func (l *learner) rulesOn(op string, k contracts.RuleKind) []contracts.Rule {
 	return slices.DeleteFunc(slices.Clone(l.Rules), func(r contracts.Rule) bool {
-		return r.Kind != k || !slices.ContainsFunc(r.On, func(p contracts.Pattern) bool { return p.Operation == op })
+		return r.Kind != k || !isOn(&r, op)
 	})
+}
+
+// describedWith reports whether the description of a declared tool has a word in some form.
+func (l *learner) describedWith(op, word string) bool {
+	tool := l.Catalog.Tool(op)
+	return tool != nil && strings.Contains(strings.ToLower(tool.Description), word)
+}
+
+// verbOf returns the first word of an operation's name.
+func verbOf(op string) string { return append(operation.Words(op), "")[0] }
+
+// extendToNewWrites carries over to tools that no run has used what holds for the writes
+// that runs did use. Where tools are declared, all of them are known and covered already.
+func (l *learner) extendToNewWrites() {
+	if len(l.Catalog.Declared()) > 0 {
+		return
+	}
+	for i := range l.Rules {
+		r := &l.Rules[i]
+		arg, _, _ := strings.Cut(r.Arg, ".")
+		if r.Key != nil {
+			arg = r.Key.Arg
+		}
+		// The class is the writes that have the rule's argument or, where it has none, that act on a record.
+		class := slices.DeleteFunc(l.doers(), func(op string) bool {
+			return arg != "" && l.Ops[op].param(arg) == nil || arg == "" && len(l.rulesOn(op, contracts.RuleSeen)) == 0
+		})
+		r.OnNewWrites = r.Kind != contracts.RuleAtMost && len(class) > 0 && (arg != "" || len(class) > 1) &&
+			!slices.ContainsFunc(class, func(op string) bool { return !isOn(r, op) })
+	}
+}
+
+func isOn(r *contracts.Rule, op string) bool {
+	return slices.ContainsFunc(r.On, func(p contracts.Pattern) bool { return p.Operation == op })
 }

@@ -31,7 +31,11 @@ func (l *learner) mineSeen() {
 				others = append(others, op)
 			}
 		}
-		if len(values.Witnesses) < 2 {
+		// Ids need little proof: nobody can work one out.
+		minRuns := minDataRuns
+		if isNamedID(path) && l.Runs >= minOrderRuns || values.Runs >= minHabitRuns {
+			minRuns = 0
+		} else if len(values.Witnesses) < 2 {
 			continue
 		}
 		of := func(op string) evidence {
@@ -40,19 +44,14 @@ func (l *learner) mineSeen() {
 			return except(all, l.tally(unseen, op, path))
 		}
 		// A guess costs nothing in a read, so reads are held to the rule only if no good run ever guessed right.
-		if on, e := pool(reads, minLimitRuns, 0, of); len(on) > 0 {
+		if on, e := pool(reads, minHabitRuns, 0, of); len(on) > 0 {
 			l.mined(contracts.Rule{Kind: contracts.RuleSeen, Arg: path, SparesFailed: true}, on, e)
 		}
-		// An id that reads are given is one for writes too, however rare they are.
-		minRuns := max(0, minDataRuns-values.Runs/minDataRuns)
-		if on, e := pool(others, minRuns, tolerance, of); len(on) > 0 {
+		if on, e := pool(others, minRuns, tolerance, of); len(on) > 0 && values.Runs > 0 {
 			l.mined(contracts.Rule{Kind: contracts.RuleSeen, Arg: path}, on, e)
 		}
 	}
 }
-
-// minClosedRuns is how many runs must have found every value of an argument in a result before no other is allowed.
-const minClosedRuns = 12
 
 // dataFlow says where each argument's values come from, and what each result decides.
 func (l *learner) dataFlow() {
@@ -142,7 +141,7 @@ func (l *learner) sourcesOf(p *Param) (among []contracts.Field, closed bool) {
 		}
 	}
 	slices.SortFunc(among, func(a, b contracts.Field) int { return strings.Compare(a.Operation+" "+a.Path, b.Operation+" "+b.Path) })
-	return among, len(among) > 0 && strays == 0 && calls >= minClosedRuns
+	return among, len(among) > 0 && strays == 0 && calls >= minCertainRuns
 }
 
 // branches returns the guards on the first field of an operation's result that has always decided what came next.

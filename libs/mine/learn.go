@@ -93,6 +93,7 @@ func (s *Summary) Learn(setting *Setting) *Lessons {
 	l.mineSeen()
 	l.mineTurns()
 	l.mineLimits()
+	l.extendToNewWrites()
 	l.dataFlow()
 	return &l.Lessons
 }

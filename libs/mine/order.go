@@ -22,11 +22,23 @@ func (l *learner) mineKeys() {
 			}
 		}
 	}
-	for _, f := range candidates {
+	test := func(f fact, minRuns int) ([]string, evidence) {
 		class := slices.DeleteFunc(l.doers(), func(op string) bool { return op == f.A || l.Ops[op].param(f.B) == nil })
-		on, e := pool(class, minDataRuns, tolerance, func(op string) evidence {
+		return pool(class, minRuns, tolerance, func(op string) evidence {
 			return against(l.tally(called, op), l.tally(keyed, op, f.A, f.B, f.C))
 		})
+	}
+	// Where runs plainly look before they write, one run is enough to show it for another kind of id.
+	habit := slices.ContainsFunc(candidates, func(f fact) bool {
+		on, _ := test(f, minHabitRuns)
+		return len(on) > 0
+	})
+	for _, f := range candidates {
+		minRuns := minDataRuns
+		if habit && f.B == f.C && isNamedID(f.B) {
+			minRuns = 1
+		}
+		on, e := test(f, minRuns)
 		if len(on) == 0 {
 			continue
 		}
@@ -46,8 +58,7 @@ func (l *learner) identifies(lookup *Op, arg string) bool {
 			required++
 		}
 	}
-	words := operation.Words(arg)
-	return required <= 2 || len(words) > 0 && words[len(words)-1] == "id"
+	return required <= 2 || isNamedID(arg)
 }
 
 // isLookup reports whether a mined rule asks for an operation on a key.
@@ -85,7 +96,7 @@ func (l *learner) mineGates() {
 				gate = append(gate, op)
 			}
 		}
-		if against(l.tally(called, theEnd), l.reached(theEnd, gate)).within(gateTolerance) {
+		if e := against(l.tally(called, theEnd), l.reached(theEnd, gate)); e.within(gateTolerance) || e.broken == 1 && e.held.Runs >= minHabitRuns {
 			open = slices.DeleteFunc(open, func(op string) bool { return slices.Contains(gate, op) })
 			slices.Sort(gate)
 			gates = append(gates, gate)
@@ -93,9 +104,12 @@ func (l *learner) mineGates() {
 	}
 	l.sortGates(gates)
 	for _, gate := range gates {
-		if !l.floats(gate) {
+		e := against(l.tally(called, theEnd), l.reached(theEnd, gate))
+		// Past the opening, a read that most runs happen to need looks much like one that all must make.
+		doubtful := len(l.Gates) > 0 && l.Ops[gate[0]].Effect == contracts.EffectRead &&
+			(!e.within(gateTolerance/2) || l.runs(supplies, gate[0]) > 0 && (e.broken > 0 || l.Runs < minCertainRuns))
+		if !doubtful && !l.floats(gate) {
 			l.Gates = append(l.Gates, gate)
-			e := against(l.tally(called, theEnd), l.reached(theEnd, gate))
 			l.mined(contracts.Rule{Kind: contracts.RuleMust, Needs: operation.Patterns(gate...), Clause: l.Clause(gate[0])}, nil, e)
 		}
 	}
@@ -176,28 +190,49 @@ func (l *learner) mineOrder() {
 	}
 	for _, op := range l.doers() {
 		for _, f := range l.facts(after, op) {
-			if f.B != "" || l.Ops[f.A] == nil || gated[f.A] || operation.IsIncidental(f.A) || l.isLookup(f.A) {
+			if f.B != "" || l.Ops[f.A] == nil || gated[f.A] || operation.IsIncidental(f.A) || l.isLookup(f.A) || l.feeds(f.A, op) {
 				continue
 			}
 			e := against(l.tally(called, op), l.counts[f])
-			chance := math.Pow(float64(l.runs(called, f.A))/float64(l.Runs), float64(e.held.Runs))
-			if e.broken == 0 && e.held.Runs >= minOrderRuns && chance < coincidence {
+			chance := math.Pow(float64(l.runs(called, f.A))/float64(l.Runs), float64(l.cases(op)))
+			if e.broken == 0 && l.cases(op) >= minOrderRuns && chance < coincidence {
 				l.mined(contracts.Rule{Kind: contracts.RuleBefore, Needs: operation.Patterns(f.A)}, []string{op}, e)
 			}
 		}
 	}
 }
 
-// minLimitRuns is how many runs must never repeat a write on one record before that is a rule.
-const minLimitRuns = 12
+// feeds reports whether one operation's results have held the ids of another. That
+// explains their order, and the rule that ids must have been seen says all there is to it.
+func (l *learner) feeds(from, to string) bool {
+	return slices.ContainsFunc(l.facts(sourced, to), func(f fact) bool { return f.B == from && l.runs(unlike, to, f.A) == 0 })
+}
 
-// mineLimits finds the writes that happen once for each record.
+// cases counts the runs of an operation or, if they are fewer, the records that it was called on. Runs of one task prove little twice.
+func (l *learner) cases(op string) int {
+	n := l.runs(called, op)
+	for _, r := range l.rulesOn(op, contracts.RuleBefore) {
+		if r.Key == nil {
+			continue
+		}
+		if records := len(l.tally(passes, op, r.Key.Arg).Witnesses); records < maxWitnesses {
+			n = min(n, records)
+		}
+	}
+	return n
+}
+
+// mineLimits finds the writes that happen once for each record: where the tool's description says so, or very many runs do.
 func (l *learner) mineLimits() {
 	for _, op := range l.doers() {
+		minRuns, clause := minCertainRuns, l.Clause(op, "only once", verbOf(op))
+		if l.describedWith(op, "once") {
+			minRuns = minDataRuns
+		}
 		for _, r := range l.rulesOn(op, contracts.RuleBefore) {
-			if calls := l.tally(called, op); r.Key != nil && calls.Runs >= minLimitRuns && l.runs(repeated, op, r.Key.Arg) == 0 {
-				limit := contracts.Rule{Kind: contracts.RuleAtMost, Max: 1, Key: &contracts.Key{Arg: r.Key.Arg}, SparesFailed: true, Clause: l.Clause(op, "once")}
-				l.mined(limit, []string{op}, evidence{held: calls})
+			if r.Key != nil && l.cases(op) >= minRuns && l.runs(repeated, op, r.Key.Arg) == 0 {
+				limit := contracts.Rule{Kind: contracts.RuleAtMost, Max: 1, Key: &contracts.Key{Arg: r.Key.Arg}, SparesFailed: true, Clause: clause}
+				l.mined(limit, []string{op}, evidence{held: l.tally(called, op)})
 				break
 			}
 		}

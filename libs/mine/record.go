@@ -82,15 +82,20 @@ func (l leaf) id() string {
 
 // looksLikeID reports whether a leaf is the kind of value that one copies and cannot work out.
 func (l leaf) looksLikeID() bool {
-	text, words := l.id(), operation.Words(l.path)
+	text := l.id()
 	if text == "" || strings.ContainsAny(text, " \n") {
 		return false
 	}
-	if n := len(words); n > 0 && (words[n-1] == "id" || words[n-1] == "ids") {
+	if isNamedID(l.path) {
 		return true
 	}
 	isDate := len(text) >= len("2006-01-02") && text[4] == '-' && text[7] == '-'
 	return l.value.Type == gjson.String && len(text) >= 4 && strings.ContainsAny(text, "0123456789@") && !isDate
+}
+
+func isNamedID(path string) bool {
+	words := operation.Words(path)
+	return len(words) > 0 && (words[len(words)-1] == "id" || words[len(words)-1] == "ids")
 }
 
 // label returns a leaf as Starlark source if it could be one of a fixed set of values, and otherwise anyValue.

@@ -2,7 +2,6 @@ package mine
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/skillwright/skillwright/contracts"
 	"github.com/skillwright/skillwright/libs/operation"
@@ -37,17 +36,20 @@ func (l *learner) mineTurns() {
 // mayNeedConsent reports whether a write could be one that waits for the user: its description
 // says so, it acts on some record, or no run has ever failed to wait.
 func (l *learner) mayNeedConsent(op string) bool {
-	if tool := l.Catalog.Tool(op); tool != nil && strings.Contains(strings.ToLower(tool.Description), "confirm") {
+	if l.describedWith(op, "confirm") {
 		return true
 	}
 	onRecord := slices.ContainsFunc(l.rulesOn(op, contracts.RuleBefore), func(r contracts.Rule) bool { return r.Key != nil })
-	unfailing := l.runs(called, op) >= minOrderRuns && l.runs(answered, op) == l.runs(called, op) && l.runs(stale, op) == 0
+	unfailing := l.runs(called, op) >= minHabitRuns && l.runs(answered, op) == l.runs(called, op) && l.runs(stale, op) == 0
 	return onRecord || len(l.rulesOn(op, contracts.RuleSeen)) > 0 || unfailing && l.Ops[op].Effect == contracts.EffectWrite
 }
 
+// musings are the verbs of reads that bring in nothing new.
+var musings = []string{"think", "calculate", "compute"}
+
 // voidsConsent reports whether a read fetches something, and runs seldom make it between the user's answer and a write.
 func (l *learner) voidsConsent(read string, writes []string) bool {
-	if l.Ops[read].Effect == contracts.EffectWrite || slices.Contains(writes, read) || operation.IsIncidental(read) {
+	if l.Ops[read].Effect != contracts.EffectRead && !l.isLookup(read) || slices.Contains(writes, read) || operation.IsIncidental(read) || slices.Contains(musings, verbOf(read)) {
 		return false
 	}
 	var e evidence
@@ -55,6 +57,5 @@ func (l *learner) voidsConsent(read string, writes []string) bool {
 		late := l.runs(stale, op, read)
 		e = e.plus(evidence{held: tally{Runs: max(0, l.runs(after, op, read)-late)}, broken: late})
 	}
-	fetches := l.isLookup(read) || l.runs(supplies, read) > 0
-	return fetches && e.within(backedTolerance) || e.broken == 0 && e.held.Runs >= minLimitRuns
+	return e.within(backedTolerance)
 }

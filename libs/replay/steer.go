@@ -16,20 +16,34 @@ func (d *driver) steer(judge int) (string, error) {
 	s := &d.m.States[judge]
 	for {
 		goal := d.goal()
-		var best []int
-		label := s.Abstain
+		label, best := s.Abstain, 0
 		for _, l := range s.Labels {
-			if route := d.route(d.m.Leads(judge, l), goal); route != nil && (best == nil || len(route) < len(best)) {
-				best, label = route, l
+			if route := d.route(d.m.Leads(judge, l), goal); route != nil && (best == 0 || d.cost(route) < best) {
+				label, best = l, d.cost(route)
 			}
 		}
-		if d.tries++; goal == nil || best != nil && d.tries <= maxTries {
+		if d.tries++; goal == nil || best > 0 && d.tries <= maxTries {
 			return label, nil
 		}
 		if err := d.giveUp("the graph does not get there"); err != nil {
 			return "", err
 		}
 	}
+}
+
+// cost counts the states of a route, and those that taking it commits the run to before the next judge.
+func (d *driver) cost(route []int) int {
+	cost, at := len(route), route[len(route)-1]
+	for range d.m.States {
+		next := d.m.Leads(at, "")
+		if len(next) == 0 || d.m.States[next[0]].Kind == contracts.StateJudge {
+			break
+		}
+		if at = next[0]; d.m.States[at].Kind != contracts.StateProgram {
+			cost++
+		}
+	}
+	return cost
 }
 
 // route returns the states on a shortest way to one that plays a line, or that ends the run if the line is nil.

@@ -11,6 +11,9 @@ import (
 // Describe says a rule in words.
 func Describe(r *contracts.Rule) string {
 	on, needs := operation.Describe(r.On), operation.Describe(r.Needs)
+	if r.OnNewWrites {
+		on += " (or a new write)"
+	}
 	var same, voided string
 	if r.Key != nil {
 		same = " on the same " + r.Key.Arg

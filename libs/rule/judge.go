@@ -19,9 +19,13 @@ type Breach struct {
 
 // judge appends the rules that one operation breaks.
 func (s *Set) judge(breaches []Breach, l *Ledger, op *operation.Op, args string, status operation.Status) []Breach {
-	for _, i := range s.interestIn(op).rules {
+	rules, isNew := s.interestIn(op).rules, s.isNewWrite(op)
+	if isNew {
+		rules = union(rules, s.onNewWrites)
+	}
+	for _, i := range rules {
 		r := &s.rules[i]
-		if r.SparesFailed && status == operation.Failed || !r.on.Match(op, args) {
+		if r.SparesFailed && status == operation.Failed || !(isNew && r.OnNewWrites) && !r.on.Match(op, args) {
 			continue
 		}
 		if fault := r.fault(l, args); fault != "" {
@@ -29,6 +33,11 @@ func (s *Set) judge(breaches []Breach, l *Ledger, op *operation.Op, args string,
 		}
 	}
 	return breaches
+}
+
+func (s *Set) isNewWrite(op *operation.Op) bool {
+	return len(s.onNewWrites) > 0 && !op.Shell && op.Name != operation.Edit && !s.listed[op.Name] &&
+		operation.Classify(*op, nil).Effect == contracts.EffectWrite
 }
 
 // fault says what is wrong with a call that the rule is on, as the predicate of a sentence, or returns "".

@@ -24,6 +24,9 @@ type Set struct {
 	// byFamily finds the rules and watches that a call can concern; those of everyFamily concern any call.
 	byFamily    map[string]*interest
 	everyFamily interest
+	// onNewWrites lists the rules that are also on the writes among the tools that are not listed.
+	onNewWrites []int
+	listed      map[string]bool
 	// remembers says that some rule asks what has been seen.
 	remembers bool
 }
@@ -50,9 +53,12 @@ type watch struct {
 
 type interest struct{ rules, watches []int }
 
-// NewSet prepares rules, and refuses one that is malformed. It keeps the slice.
-func NewSet(rules []contracts.Rule) (*Set, error) {
-	s := &Set{byFamily: map[string]*interest{}}
+// NewSet prepares the rules of a machine that lists some operations, and refuses one that is malformed. It keeps the slice.
+func NewSet(rules []contracts.Rule, listed []contracts.Operation) (*Set, error) {
+	s := &Set{byFamily: map[string]*interest{}, listed: map[string]bool{}}
+	for _, op := range listed {
+		s.listed[op.Name] = true
+	}
 	for i := range rules {
 		if err := s.add(&rules[i]); err != nil {
 			return nil, fmt.Errorf("rule %s: %w", rules[i].ID, err)
@@ -99,6 +105,9 @@ func (s *Set) add(spec *contracts.Rule) (err error) {
 		s.remembers = true
 	}
 	s.register(spec.On, func(in *interest) *[]int { return &in.rules }, len(s.rules))
+	if spec.OnNewWrites {
+		s.onNewWrites = append(s.onNewWrites, len(s.rules))
+	}
 	s.rules = append(s.rules, r)
 	return nil
 }
