@@ -22,7 +22,7 @@ type builder struct {
 	rules   []contracts.Rule
 	// on is parallel to rules.
 	on        []operation.Matcher
-	states    []*contracts.State
+	states    []*node
 	ids       map[string]bool
 	variables []contracts.Variable
 	// stopped gathers the paths on which the run ends without having done the work.
@@ -59,15 +59,14 @@ func newBuilder(d *Draft, lessons *mine.Lessons, rules []contracts.Rule) (*build
 // layOut builds the whole graph: along the steps of the text or, where they name
 // nothing to run and there are tools to choose from, around those tools.
 func (b *builder) layOut() {
-	p := path{exits: []func(string){func(string) {}}}
+	p := path{exits: []*string{new(string)}}
 	namesCommands := slices.ContainsFunc(b.procedure.Steps, func(s *procedure.Step) bool { return len(s.Actions) > 0 })
-	hasTools := slices.ContainsFunc(slices.Collect(maps.Values(b.lessons.Ops)), func(op *mine.Op) bool {
-		return op.Tool != operation.Shell && op.Name != operation.Edit
-	})
+	ops := slices.DeleteFunc(slices.Collect(maps.Values(b.lessons.Ops)), func(op *mine.Op) bool { return op.Free })
+	hasTools := slices.ContainsFunc(ops, func(op *mine.Op) bool { return op.Tool != operation.Shell && op.Name != operation.Edit })
 	switch {
 	case namesCommands, len(b.procedure.Steps) > 0 && !hasTools:
 		p = b.steps(p)
-	case len(b.lessons.Ops) > 0:
+	case len(ops) > 0:
 		p = b.stages(p)
 	default:
 		p = b.agent(p, place{id: "work", clauses: b.topics().Directives(nil)}, "Do what the user asked for, as the skill says.")
@@ -92,7 +91,9 @@ func (b *builder) operations() []contracts.Operation {
 		}
 	}
 	for name, op := range b.lessons.Ops {
-		known[name] = op.Operation
+		if !op.Free {
+			known[name] = op.Operation
+		}
 	}
 	return slices.SortedFunc(maps.Values(known), func(a, b contracts.Operation) int { return strings.Compare(a.Name, b.Name) })
 }

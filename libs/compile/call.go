@@ -1,7 +1,6 @@
 package compile
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -29,7 +28,7 @@ type call struct {
 
 // An outcome holds the ways on from a call.
 type outcome struct {
-	state *contracts.State
+	state *node
 	// failed: the call or one before it failed. refused: a guard or the user said no.
 	succeeded, failed, refused path
 }
@@ -77,6 +76,10 @@ func (b *builder) call(p path, at place, c call) outcome {
 	}
 	var out outcome
 	for _, need := range b.prerequisites(p, c) {
+		if b.reuse(p, &c, need) {
+			out.refused = out.refused.join(b.require(p, need.conditions))
+			continue
+		}
 		if need.key != nil {
 			p = b.choose(p, at.sub("which"), &c, need.key.Arg)
 			need.given = map[string]string{need.key.Earlier(): c.given[need.key.Arg]}
@@ -87,67 +90,12 @@ func (b *builder) call(p path, at place, c call) outcome {
 	p = b.choose(p, at.sub("fill"), &c, "")
 	if len(b.rulesOn(c.Command, contracts.RuleUserTurn)) > 0 && !p.asked {
 		var declined path
-		p, declined = b.confirm(p, at.sub("confirm"), c.Name+".")
-		b.states[len(b.states)-3].Reads = c.variables()
+		p, declined = b.confirm(p, at.sub("confirm"), c.Name+".", c.variables()...)
 		out.refused = out.refused.join(declined)
 	}
 	made := b.tool(p, at, c)
 	made.failed, made.refused = made.failed.join(out.failed), made.refused.join(out.refused)
 	return made
-}
-
-// A prerequisite is a call that some rules want before another.
-type prerequisite struct {
-	call
-	key     *contracts.Key
-	clauses []string
-}
-
-// prerequisites returns what the rules want before a call, and the path has not already done.
-func (b *builder) prerequisites(p path, c call) []*prerequisite {
-	var needs []*prerequisite
-	for _, r := range b.rulesOn(c.Command, contracts.RuleBefore, contracts.RuleCondition) {
-		command, key := b.commandFor(r.Needs[0]), r.Key
-		if key != nil && !slices.ContainsFunc(b.params(c.Command), func(p mine.Param) bool { return p.Name == key.Arg }) {
-			key = nil
-		}
-		fresh := key != nil || r.Kind == contracts.RuleCondition && b.isRead(command.Op) || len(r.VoidedBy) > 0
-		switch {
-		case !fresh && p.has(r.Needs), command.Name == c.Name, slices.Contains(c.within, command.Name), len(c.within) == maxNesting:
-			continue
-		case r.Origin == contracts.OriginMined && !b.isRead(command.Op) && key == nil:
-			// A write is not made on the strength of a habit. The stepper keeps the rule instead.
-			continue
-		}
-		i := slices.IndexFunc(needs, func(n *prerequisite) bool { return n.Name == command.Name })
-		if i < 0 {
-			i, needs = len(needs), append(needs, &prerequisite{call: call{Command: command, within: append(slices.Clip(c.within), c.Name)}})
-		}
-		needs[i].key = cmp.Or(needs[i].key, key)
-		if r.If != "" {
-			needs[i].conditions = append(needs[i].conditions, r.If)
-		}
-		if r.Clause != "" && !slices.Contains(needs[i].clauses, r.Clause) {
-			needs[i].clauses = append(needs[i].clauses, r.Clause)
-		}
-	}
-	return needs
-}
-
-// maxNesting is how deep prerequisites of prerequisites are laid out.
-const maxNesting = 4
-
-func (b *builder) commandFor(p contracts.Pattern) procedure.Command {
-	c := b.command(p.Operation)
-	if p.Operation == operation.Edit {
-		c.Words = p.With
-	}
-	return c
-}
-
-// has reports whether the path has done one of some operations.
-func (p path) has(patterns []contracts.Pattern) bool {
-	return slices.ContainsFunc(patterns, func(pattern contracts.Pattern) bool { return slices.Contains(p.done, pattern.Operation) })
 }
 
 func (b *builder) params(c procedure.Command) []mine.Param {
@@ -217,16 +165,9 @@ func (b *builder) tool(p path, at place, c call) outcome {
 	if op := b.lessons.Ops[c.Name]; op != nil {
 		s.Support = op.Support
 	}
-	out := outcome{state: s}
-	after := p
-	after.done, after.asked = append(slices.Clip(p.done), c.Name), p.asked && !b.voidsConsent(c.Name)
-	if conditions := slices.DeleteFunc(c.conditions, func(condition string) bool { return !b.bindFields(s, condition) }); len(conditions) > 0 {
-		out.succeeded = after.by(s, contracts.Edge{If: allOf(append([]string{varOK}, conditions...))})
-		out.refused = p.by(s, contracts.Edge{If: varOK})
-	} else {
-		out.succeeded = after.by(s, contracts.Edge{If: varOK})
-	}
-	out.failed = p.by(s, contracts.Edge{})
+	out := outcome{state: s, succeeded: p.by(s, contracts.Edge{If: varOK}), failed: p.by(s, contracts.Edge{})}
+	out.succeeded.done, out.succeeded.asked, out.succeeded.latest = append(slices.Clip(p.done), c.Name), p.asked && !b.voidsConsent(c.Name), s
+	out.refused = b.require(out.succeeded, c.conditions)
 	return out
 }
 
@@ -238,7 +179,7 @@ func (b *builder) voidsConsent(op string) bool {
 }
 
 // bindFields makes a tool state keep the fields that a guard reads, and reports whether it could.
-func (b *builder) bindFields(s *contracts.State, condition string) bool {
+func (b *builder) bindFields(s *node, condition string) bool {
 	expr, err := guard.Parse(condition)
 	if err != nil || slices.ContainsFunc(expr.Names(), func(name string) bool { return b.field(name) != name }) {
 		return false
@@ -259,10 +200,10 @@ func allOf(guards []string) string {
 }
 
 // share makes some tool states, one of which every run passes, keep what later calls always copy from them.
-func (b *builder) share(p path, states []*contracts.State) path {
+func (b *builder) share(p path, states []*node) path {
 	for _, name := range slices.Sorted(maps.Keys(b.lessons.Ops)) {
 		for _, param := range b.lessons.Ops[name].Params {
-			lacks := func(s *contracts.State) bool {
+			lacks := func(s *node) bool {
 				return s == nil || !slices.ContainsFunc(param.Copies, func(f contracts.Field) bool { return f.Operation == s.Call.Operation })
 			}
 			if slices.ContainsFunc(states, lacks) || slices.Contains(p.bound, param.Name) {

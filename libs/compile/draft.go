@@ -155,7 +155,7 @@ func (d *Draft) Machine(summary *Summary) (*contracts.Machine, error) {
 		m.Folder = d.folder
 	}
 	for _, s := range b.states {
-		m.States = append(m.States, *s)
+		m.States = append(m.States, s.state())
 		if s.Kind == contracts.StateEnd {
 			m.Terminals = append(m.Terminals, contracts.Terminal{ID: s.Terminal, Kind: s.Terminal})
 		}

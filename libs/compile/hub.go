@@ -22,7 +22,7 @@ type hub struct {
 	// talks lets it speak with the user, and loose lets it hand other work to an agent.
 	talks, loose bool
 	// previous holds the tool states that lead into the hub. Their results may decide its first choice.
-	previous []*contracts.State
+	previous []*node
 }
 
 // The labels of a hub that are no operations.
@@ -52,7 +52,7 @@ func (b *builder) stages(p path) path {
 		h.ops = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !b.comesBefore(name, gates, i) })
 		first := len(b.states)
 		p = b.hub(p, h)
-		h.previous = slices.DeleteFunc(slices.Clone(b.states[first:]), func(s *contracts.State) bool { return s.Call == nil || !slices.Contains(gate, s.Call.Operation) })
+		h.previous = slices.DeleteFunc(slices.Clone(b.states[first:]), func(s *node) bool { return s.Call == nil || !slices.Contains(gate, s.Call.Operation) })
 		p = b.share(p, h.previous)
 		p.done = append(slices.Clip(p.done), gate...)
 	}
@@ -182,19 +182,19 @@ func (b *builder) menu(h hub) (labels []string, prompt string) {
 }
 
 // shortcuts lets some tool states go past a hub's judge, where the runs have shown that their result decides its choice.
-func (b *builder) shortcuts(sources []*contracts.State, entries map[string]*string) {
+func (b *builder) shortcuts(sources []*node, entries map[string]*string) {
 	for _, s := range sources {
 		var branches []mine.Branch
 		if op := b.lessons.Ops[s.Call.Operation]; op != nil {
 			branches = op.Branches
 		}
-		var edges []contracts.Edge
+		var edges []*contracts.Edge
 		for _, branch := range branches {
 			if entry := entries[branch.Next]; entry != nil && b.bindFields(s, branch.If) {
 				condition := allOf([]string{varOK, branch.If, fmt.Sprintf("%s < %d", varRounds, b.rounds())})
-				edges = append(edges, contracts.Edge{If: condition, To: *entry, Inc: varRounds})
+				edges = append(edges, &contracts.Edge{If: condition, To: *entry, Inc: varRounds})
 			}
 		}
-		s.Edges = append(edges, s.Edges...)
+		s.edges = append(edges, s.edges...)
 	}
 }

@@ -33,6 +33,10 @@ func (d *Draft) isOff(r *contracts.Rule) bool {
 
 // implies reports whether a stated rule already says what a mined one says about order.
 func implies(stated, mined *contracts.Rule) bool {
+	if mined.Kind == contracts.RuleUserTurn {
+		// A step says exactly where the user is asked.
+		return stated.Kind == mined.Kind && stated.Step != "" && includes(stated.On, mined.On)
+	}
 	sameKind := stated.Kind == mined.Kind && mined.Kind == contracts.RuleBefore && mined.Key == nil ||
 		mined.Kind == contracts.RuleMust && (stated.Kind == contracts.RuleMust || stated.Kind == contracts.RuleEvidence)
 	return sameKind && includes(stated.Needs, mined.Needs) && includes(stated.On, mined.On)

@@ -11,15 +11,16 @@ import (
 )
 
 // add appends a state to a path. The path that it returns has no exits yet.
-func (b *builder) add(p path, at place, s contracts.State) (*contracts.State, path) {
+func (b *builder) add(p path, at place, s contracts.State) (*node, path) {
 	s.ID, s.Step, s.Clauses = at.id, at.step, at.clauses
-	for n := 2; b.ids[s.ID]; n++ {
-		s.ID = fmt.Sprintf("%s.%d", at.id, n)
+	for i := 2; b.ids[s.ID]; i++ {
+		s.ID = fmt.Sprintf("%s.%d", at.id, i)
 	}
-	b.ids[s.ID], b.states = true, append(b.states, &s)
+	n := &node{State: s}
+	b.ids[s.ID], b.states = true, append(b.states, n)
 	p.to(s.ID)
-	p.exits = nil
-	return &s, p
+	p.exits, p.latest = nil, nil
+	return n, p
 }
 
 // then appends a state that has one way on.
@@ -29,7 +30,7 @@ func (b *builder) then(p path, at place, s contracts.State) path {
 }
 
 func (b *builder) end(p path, terminal string) {
-	b.states = append(b.states, &contracts.State{ID: terminal, Kind: contracts.StateEnd, Terminal: terminal})
+	b.states = append(b.states, &node{State: contracts.State{ID: terminal, Kind: contracts.StateEnd, Terminal: terminal}})
 	p.to(terminal)
 }
 
@@ -37,19 +38,19 @@ func (b *builder) agent(p path, at place, prompt string, allow ...string) path {
 	return b.then(p, at, contracts.State{Kind: contracts.StateAgent, Prompt: prompt, History: true, Allow: allow})
 }
 
-func (b *builder) say(p path, at place, prompt string) path {
-	return b.then(p, at, contracts.State{Kind: contracts.StateModel, Prompt: prompt, History: true, Speaks: true, Writes: []string{b.own(varMessage)}})
+func (b *builder) say(p path, at place, prompt string, reads ...string) path {
+	return b.then(p, at, contracts.State{Kind: contracts.StateModel, Prompt: prompt, History: true, Speaks: true, Reads: reads, Writes: []string{b.own(varMessage)}})
 }
 
 // converse says something to the user and waits for the answer.
-func (b *builder) converse(p path, at place, prompt string) path {
-	p = b.say(p, at.sub("say"), prompt)
+func (b *builder) converse(p path, at place, prompt string, reads ...string) path {
+	p = b.say(p, at.sub("say"), prompt, reads...)
 	return b.then(p, at.sub("hear"), contracts.State{Kind: contracts.StateUser, Reads: []string{varMessage}, Writes: []string{b.own(varAnswer)}})
 }
 
 // confirm asks the user to agree to something.
-func (b *builder) confirm(p path, at place, what string) (agreed, declined path) {
-	p = b.converse(p, at, "Tell the user exactly what is about to be done, with its details, and ask for a clear yes: "+what)
+func (b *builder) confirm(p path, at place, what string, details ...string) (agreed, declined path) {
+	p = b.converse(p, at, "Tell the user exactly what is about to be done, with its details, and ask for a clear yes: "+what, details...)
 	at.clauses = nil
 	agreed, declined = b.question(p, at.sub("agreed"), "Does the user's latest message agree to what was proposed, as it stands?")
 	agreed.asked = true

@@ -22,8 +22,6 @@ type walk struct {
 	// slot counts the required actions so far, and offered holds the optional ones since the latest.
 	slot    int
 	offered []string
-	// latest is the tool state of the latest required action, while no other call has come after it.
-	latest *contracts.State
 }
 
 func (b *builder) steps(p path) path {
@@ -103,7 +101,7 @@ func (w *walk) action(p path, at place, step *procedure.Step, a procedure.Action
 	if step.Loop != nil && step.Loop.OnFailure {
 		back = w.entries[step.Loop.To]
 	}
-	var states []*contracts.State
+	var states []*node
 	for i, c := range options {
 		out := w.insist(starts[i], at.sub(c.Name), c, step, back)
 		done, states = done.join(out.succeeded), append(states, out.state)
@@ -113,11 +111,8 @@ func (w *walk) action(p path, at place, step *procedure.Step, a procedure.Action
 	}
 	// Any one of the options meets a rule that needs the action.
 	done.done = append(slices.Clip(done.done), a.Options[0].Name)
-	if w.latest = nil; required {
-		done, w.latest = w.share(done, states), states[0]
-	}
-	if len(states) > 1 {
-		w.latest = nil
+	if required {
+		done = w.share(done, states)
 	}
 	return done.join(skipped)
 }
@@ -161,9 +156,9 @@ func (b *builder) retry(p path, at place, step *procedure.Step) path {
 // that the latest result decides it, and otherwise by a judge.
 func (w *walk) branch(p path, at place, actions []procedure.Action, question string) (yes, no path) {
 	var guards []string
-	if w.latest != nil && len(actions) > 0 && w.lessons.Ops[w.latest.Call.Operation] != nil {
-		for _, branch := range w.lessons.Ops[w.latest.Call.Operation].Branches {
-			if branch.Next == actions[0].Options[0].Name && w.bindFields(w.latest, branch.If) {
+	if p.latest != nil && len(actions) > 0 && w.lessons.Ops[p.latest.Call.Operation] != nil {
+		for _, branch := range w.lessons.Ops[p.latest.Call.Operation].Branches {
+			if branch.Next == actions[0].Options[0].Name && w.bindFields(p.latest, branch.If) {
 				guards = append(guards, branch.If)
 			}
 		}
@@ -171,7 +166,7 @@ func (w *walk) branch(p path, at place, actions []procedure.Action, question str
 	if len(guards) == 0 {
 		return w.question(p, at, question)
 	}
-	s, p := w.add(p, at, contracts.State{Kind: contracts.StateProgram, Support: w.latest.Support})
+	s, p := w.add(p, at, contracts.State{Kind: contracts.StateProgram, Support: p.latest.Support})
 	return p.by(s, contracts.Edge{If: strings.Join(guards, " or ")}), p.by(s, contracts.Edge{})
 }
 

@@ -172,6 +172,9 @@ func (l *learner) isGeneral(value string, t tally) bool {
 
 // isBacked reports whether a clause restricts an operation by a field and its value.
 func (l *learner) isBacked(at fact, value string) bool {
+	if at.B == "" || value == `""` {
+		return false
+	}
 	if strings.HasPrefix(value, `"`) {
 		return l.Clause(at.Op, "only", at.B, unquote(value)) != ""
 	}

@@ -36,6 +36,8 @@ const (
 	talks
 	// called: it was called.
 	called
+	// serves: it was called. Its witnesses are the requests that the runs began with.
+	serves
 	// repeated: it succeeded twice, with the same value of the argument A if that is set.
 	repeated
 	// stale: the operation A, or any but a write if A is empty, succeeded between the user's answer and it.

@@ -30,7 +30,9 @@ type Lessons struct {
 // An Op is what is known of one operation.
 type Op struct {
 	contracts.Operation
-	Tool   string
+	Tool string
+	// Free marks a tool for reading or searching that any agent has.
+	Free   bool
 	Params []Param
 	// Support is nil for a tool that was declared and never used.
 	Support *contracts.Support
@@ -69,7 +71,7 @@ type learner struct {
 	*Setting
 	*Summary
 	Lessons
-	// names lists Ops in order; about indexes the facts by kind and operation.
+	// names lists the Ops that are not free, in order; about indexes the facts by kind and operation.
 	names []string
 	about map[fact][]fact
 }
@@ -127,11 +129,11 @@ func (l *learner) operations() {
 	for _, name := range l.Catalog.Declared() {
 		l.admit(name)
 	}
-	l.names = slices.Sorted(maps.Keys(l.Ops))
+	l.names = slices.DeleteFunc(slices.Sorted(maps.Keys(l.Ops)), func(name string) bool { return l.Ops[name].Free })
 }
 
 func (l *learner) admit(name string) {
-	op := &Op{After: map[string]int{}, Repeats: l.runs(repeated, name)}
+	op := &Op{After: map[string]int{}, Repeats: l.runs(repeated, name), Free: l.Catalog.IsFree(name) && !l.Named(name)}
 	var uses tally
 	weight := 0
 	for _, f := range l.facts(used, name) {
@@ -147,7 +149,7 @@ func (l *learner) admit(name string) {
 		op.Tool = declared.Name
 	case l.Named(name):
 	case weight < minWeight, name == operation.Shell, op.Tool == operation.Shell && uses.Runs < 2 && !operation.IsKnown(name) && !l.Mentions(name):
-		l.Loose = l.Loose || uses.Runs > 0
+		l.Loose = l.Loose || uses.Runs > 0 && !op.Free
 		return
 	}
 	if uses.Runs > 0 {
@@ -194,7 +196,7 @@ func (l *learner) params(op string, declared *contracts.Tool) []Param {
 		switch last, t := len(params)-1, contracts.Type(f.B); {
 		case l.counts[f].Runs == 0:
 		case last < 0 || params[last].Name != f.A:
-			required := l.runs(has, op, f.A) == l.runs(called, op) && t != contracts.TypeAny
+			required := l.runs(has, op, f.A) == max(1, l.runs(called, op)) && t != contracts.TypeAny
 			params = append(params, Param{Param: contracts.Param{Name: f.A, Type: t, Required: required}})
 		default:
 			params[last].Type = contracts.TypeAny

@@ -1,6 +1,7 @@
 package mine
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -62,10 +63,11 @@ func (s *Summary) Add(setting *Setting, t *contracts.Trace, digest contracts.Dig
 // An observer gathers the facts of one run.
 type observer struct {
 	*Setting
-	run     uint64
-	outcome contracts.Outcome
-	shown   map[fact]*showing
-	values  map[valued]*showing
+	// run is the hash of the run, and request that of the user's first message.
+	run, request uint64
+	outcome      contracts.Outcome
+	shown        map[fact]*showing
+	values       map[valued]*showing
 
 	// op and failed describe the call being looked at.
 	op     string
@@ -82,6 +84,8 @@ type observer struct {
 	places map[string][]contracts.Field
 	// progress counts the required actions that are done.
 	progress int
+	// mending says that the next of them has failed, and that the run is putting that right.
+	mending bool
 	// previous is the latest result, until something has come after it.
 	previous *record
 }
@@ -167,6 +171,7 @@ func (o *observer) user(text string) {
 	o.dialogue.User(o.clock)
 	o.seen.Add(text)
 	o.lead(nextUser)
+	o.request = cmp.Or(o.request, hash(text))
 	if o.dialogue.Answered > 0 {
 		count(o.shown, fact{Kind: talks}, false, o.run)
 	}
@@ -175,10 +180,11 @@ func (o *observer) user(text string) {
 func (o *observer) call(tool string, call *operation.Call, result operation.Result) {
 	for i, status := range call.Ran(result) {
 		op := &call.Ops[i]
+		o.op, o.failed = op.Name, status == operation.Failed
 		if o.Catalog.IsFree(op.Name) && !o.Named(op.Name) {
+			o.aid(tool, op, call.Args)
 			continue
 		}
-		o.op, o.failed = op.Name, status == operation.Failed
 		o.clock++
 		var args []leaf
 		if op.Shell {
@@ -188,6 +194,7 @@ func (o *observer) call(tool string, call *operation.Call, result operation.Resu
 		}
 		o.show(fact{Kind: used, A: tool, B: string(o.outcome)})
 		o.show(fact{Kind: called})
+		o.witnessed(fact{Kind: serves}, o.request)
 		o.place(op, call.Args)
 		o.order()
 		o.turn()
@@ -204,14 +211,26 @@ func (o *observer) call(tool string, call *operation.Call, result operation.Resu
 	}
 }
 
+// aid notes a free tool. No rule is mined on it, but a graph that is to do the work may need it.
+func (o *observer) aid(tool string, op *operation.Op, args string) {
+	if !op.Shell && op.Name != operation.Bookkeeping {
+		o.show(fact{Kind: used, A: tool, B: string(o.outcome)})
+		o.types(gjson.Parse(args))
+	}
+}
+
 // place notes where among the required actions a call came.
 func (o *observer) place(op *operation.Op, args string) {
 	switch {
 	case o.progress == len(o.Required) || !o.Required[o.progress].Match(op, args):
-		o.show(fact{Kind: slot, A: strconv.Itoa(o.progress)})
+		if !o.mending {
+			o.show(fact{Kind: slot, A: strconv.Itoa(o.progress)})
+		}
 		return
-	case !o.failed:
-		o.progress++
+	case o.failed:
+		o.mending = operation.IsCheck(*op)
+	default:
+		o.progress, o.mending = o.progress+1, false
 	}
 	// A read that was made early is not made again.
 	for o.progress < len(o.Required) && slices.ContainsFunc(o.done, func(name string) bool {

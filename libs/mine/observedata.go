@@ -11,11 +11,19 @@ import (
 	"github.com/skillwright/skillwright/libs/operation"
 )
 
-// arguments notes where a call's arguments came from, and returns them.
-func (o *observer) arguments(object gjson.Result) []leaf {
+func (o *observer) types(object gjson.Result) {
 	for name, v := range object.ForEach {
 		if operation.IsFieldName(name.Str) {
 			o.show(fact{Kind: takes, A: name.Str, B: string(guard.TypeOf(guard.FromJSON(v)))})
+		}
+	}
+}
+
+// arguments notes where a call's arguments came from, and returns them.
+func (o *observer) arguments(object gjson.Result) []leaf {
+	o.types(object)
+	for name, v := range object.ForEach {
+		if operation.IsFieldName(name.Str) {
 			o.show(fact{Kind: has, A: name.Str})
 			constant := anyValue
 			if v.Type == gjson.String && o.Constants[v.Str] {

@@ -137,25 +137,32 @@ func (l *learner) sortGates(gates [][]string) {
 	slices.SortStableFunc(gates, func(a, b []string) int { return cmp.Compare(rank[a[0]], rank[b[0]]) })
 }
 
-// standsIn reports whether an operation is another way through a gate: runs use
-// it instead of the gate's operations, and it is named like them or gives what they give.
+// standsIn reports whether an operation is another way through a gate: runs use it
+// instead of the gate's operations, and something besides says that it does the same.
 func (l *learner) standsIn(op string, gate []string) bool {
-	first := l.Ops[gate[0]]
+	first := gate[0]
 	uses := l.runs(called, op)
 	gain := l.reached(theEnd, append(slices.Clip(gate), op)).Runs - l.reached(theEnd, gate).Runs
-	words, others := operation.Words(op), operation.Words(first.Name)
-	prefix := 0
-	for prefix < min(len(words), len(others)) && words[prefix] == others[prefix] {
-		prefix++
-	}
-	switch {
-	case l.Ops[op].Effect != first.Effect && l.Ops[op].Effect != contracts.EffectUnknown:
-		return false
-	case first.Effect == contracts.EffectRead && prefix >= 3:
+	if sameButForMeans(op, first) {
 		// A name this close needs no run to show it.
 		return 2*gain >= uses
 	}
-	return gain > 0 && 3*gain >= 2*uses && (prefix > 0 && first.Effect == contracts.EffectRead || prefix > 1 || l.supplyAlike(op, first.Name))
+	clause := l.Clause(op, "or")
+	return gain > 0 && 3*gain >= 2*uses && (l.supplyAlike(op, first) ||
+		l.Ops[op].Effect == l.Ops[first].Effect && verbOf(op) == verbOf(first) && clause != "" && clause == l.Clause(first, "or") ||
+		operation.RunsTests(operation.Op{Name: op, Shell: true}) && operation.RunsTests(operation.Op{Name: first, Shell: true}))
+}
+
+// sameButForMeans reports whether two names differ only in how they do a thing, as find_by_name and find_by_address do.
+func sameButForMeans(a, b string) bool {
+	deed := func(name string) []string {
+		words := operation.Words(name)
+		if i := slices.IndexFunc(words, func(w string) bool { return w == "by" || w == "via" || w == "with" }); i > 0 {
+			return words[:i]
+		}
+		return words
+	}
+	return slices.Equal(deed(a), deed(b))
 }
 
 // supplyAlike reports whether two operations' results have been copied into one and the same argument.
@@ -208,9 +215,12 @@ func (l *learner) feeds(from, to string) bool {
 	return slices.ContainsFunc(l.facts(sourced, to), func(f fact) bool { return f.B == from && l.runs(unlike, to, f.A) == 0 })
 }
 
-// cases counts the runs of an operation or, if they are fewer, the records that it was called on. Runs of one task prove little twice.
+// cases counts the runs of an operation or, if they are fewer, the requests or records that it served. Runs of one task prove little twice.
 func (l *learner) cases(op string) int {
 	n := l.runs(called, op)
+	if requests := len(l.tally(serves, op).Witnesses); requests < maxWitnesses {
+		n = requests
+	}
 	for _, r := range l.rulesOn(op, contracts.RuleBefore) {
 		if r.Key == nil {
 			continue

@@ -22,8 +22,8 @@ const (
 	Tests = "tests"
 	// Any is the pattern for every operation.
 	Any = "*"
-	// bookkeeping is an agent's own: its lists, questions and subagents.
-	bookkeeping = "bookkeeping"
+	// Bookkeeping is an agent's own: its lists, questions and subagents.
+	Bookkeeping = "bookkeeping"
 )
 
 // An Op is one operation within a call.
@@ -104,7 +104,7 @@ func OfTool(tool string) string {
 	case "TodoWrite", "TodoRead", "todowrite", "todoread", "write_todos", "update_plan", "TaskCreate", "TaskUpdate",
 		"TaskList", "TaskGet", "TaskStop", "KillShell", "Task", "Agent", "Skill", "ToolSearch", "AskUserQuestion",
 		"EnterPlanMode", "ExitPlanMode":
-		return bookkeeping
+		return Bookkeeping
 	}
 	return tool
 }

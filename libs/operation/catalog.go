@@ -18,7 +18,7 @@ func NewCatalog(tools []contracts.Tool, effects map[string]contracts.Effect) *Ca
 	c := &Catalog{tools: map[string]*contracts.Tool{}, effects: map[string]contracts.Effect{}}
 	for i := range tools {
 		// A client's own shell, editor and to-do list are the same for every skill.
-		if name := OfTool(tools[i].Name); name != Shell && name != bookkeeping && c.tools[name] == nil {
+		if name := OfTool(tools[i].Name); name != Shell && name != Bookkeeping && c.tools[name] == nil {
 			c.tools[name] = &tools[i]
 		}
 	}

@@ -129,7 +129,10 @@ func (r *stepReader) readClauses(clauses []*skill.Clause, optional bool) {
 		}
 		optional = optional || len(r.Clauses) > maxBinding
 		if c.Kind == skill.Fence {
+			before := len(r.Actions)
 			r.readFence(c, optional || introduced || r.hedged)
+			// A step that shows diagrams or source code explains a method, and its later commands illustrate it.
+			r.hedged = r.hedged || len(r.Actions) == before && strings.Count(c.Text, "\n") >= 5
 			continue
 		}
 		under := optional || introduced && c.Kind != skill.Paragraph || c.Kind == skill.Row
@@ -255,6 +258,9 @@ func shorten(title string) string {
 		if head, _, ok := strings.Cut(title, separator); ok && strings.Count(head, "`")%2 == 0 && len(head) > 3 {
 			title = head
 		}
+	}
+	if head, _, ok := strings.Cut(title, ", "); ok && len(title) > limit && len(head) > limit/3 && strings.Count(head, "`")%2 == 0 {
+		title = head
 	}
 	if runes := []rune(title); len(runes) > limit {
 		title = string(runes[:limit])

@@ -3,6 +3,7 @@ package replay
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/tidwall/gjson"
@@ -169,7 +170,14 @@ func sameArgs(l *line, effect machine.Effect) bool {
 			return a.Name == b.Name && slices.Equal(a.Words, b.Words)
 		})
 	}
-	return guard.Equal(guard.FromJSON(recorded), guard.FromJSON(made))
+	return guard.Equal(givenArgs(recorded), givenArgs(made))
+}
+
+// givenArgs returns arguments without the null ones, which mean the same as none.
+func givenArgs(object gjson.Result) guard.Value {
+	args, _ := guard.FromJSON(object).(map[string]guard.Value)
+	maps.DeleteFunc(args, func(_ string, v guard.Value) bool { return v == nil })
+	return args
 }
 
 // nearest returns the line that is the goal, or else the latest before it, or else the first after it, that matches.

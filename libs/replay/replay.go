@@ -51,7 +51,7 @@ func report(v *contracts.Verdict, m *machine.Machine, event int, breaches []rule
 		if c := m.Clause(b.Rule.Clause); c != nil {
 			d.File, d.Line, d.Quote = c.File, c.Line, c.Text
 		}
-		omission := b.Rule.Kind == contracts.RuleBefore || b.Rule.Kind == contracts.RuleMust || b.Rule.Kind == contracts.RuleEvidence
+		omission := b.Rule.Kind != contracts.RuleNever && b.Rule.Kind != contracts.RuleAtMost
 		if d.Step == "" || !omission || !slices.ContainsFunc(v.Findings, func(f contracts.Deviation) bool { return f.Step == d.Step && f.Origin == d.Origin }) {
 			v.Findings = append(v.Findings, d)
 		}
