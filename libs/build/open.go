@@ -68,7 +68,7 @@ func locateStored(home, ref string) (string, error) {
 	// A name may hold an @ itself, so the whole is tried first.
 	skill, err := find(skills, ref)
 	if err == nil {
-		return shelfOf(home, skill.Key()).machine(versions[skill]), nil
+		return filepath.Join(shelfOf(home, skill.Key()).build(), MachineFile), nil
 	}
 	at := strings.LastIndexByte(ref, '@')
 	if at <= 0 || !unknown(err) {

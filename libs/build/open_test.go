@@ -45,13 +45,13 @@ func TestOpen(t *testing.T) {
 	stock(t, home, theirs, "theirs")
 
 	for ref, want := range map[string]string{
-		dir:                             "folder",
-		filepath.Join(dir, MachineFile): "folder",
-		"tidy":                          "second",
-		"tidy@" + versions[0].Short():   "first",
-		string(ours.Key()):              "ours",
-		filepath.Dir(theirs.Origin):     "theirs",
-		shelfOf(home, tidy.Key()).path("current"): "second",
+		dir:                               "folder",
+		filepath.Join(dir, MachineFile):   "folder",
+		"tidy":                            "second",
+		"tidy@" + versions[0].Short():     "first",
+		string(ours.Key()):                "ours",
+		filepath.Dir(theirs.Origin):       "theirs",
+		shelfOf(home, tidy.Key()).build(): "second",
 	} {
 		if b, err := Open(home, ref); err != nil || b.Machine.Description != want {
 			t.Errorf("Open(%q) = %+v, %v, want %q", ref, b, err, want)

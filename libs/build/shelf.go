@@ -30,6 +30,7 @@ func shelfOf(home string, skill contracts.SkillKey) shelf {
 
 func (s shelf) path(name string) string { return filepath.Join(string(s), name) }
 func (s shelf) pointer() string         { return s.path("current.json") }
+func (s shelf) build() string           { return s.path("current") }
 func (s shelf) versions() string        { return s.path("versions") }
 
 func (s shelf) machine(version contracts.Digest) string {
@@ -78,7 +79,7 @@ func Shelve(ctx context.Context, st *store.Store, home string, skill contracts.S
 	if err := s.addVersions(ctx, st, current.Version); err != nil {
 		return err
 	}
-	if err := Write(s.path("current"), contents); err != nil {
+	if err := Write(s.build(), contents); err != nil {
 		return err
 	}
 	return writeJSON(s.pointer(), current)

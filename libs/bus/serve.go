@@ -53,6 +53,7 @@ func (b *Bus) ServeWhile(ctx context.Context, handlers []Handler, task func(cont
 			return fmt.Errorf("the %s has no queue for %s", h.queue.Service, h.queue.Topic)
 		}
 	}
+	defer b.withdraw(ctx, handlers)
 	ctx, stop := context.WithCancelCause(ctx)
 	var running conc.WaitGroup
 	defer running.Wait()
@@ -66,6 +67,14 @@ func (b *Bus) ServeWhile(ctx context.Context, handlers []Handler, task func(cont
 		return cmp.Or(context.Cause(ctx), err)
 	}
 	return nil
+}
+
+// withdraw clears the requests of workers that have stopped, which a server drops
+// when asked about their queue. If it stops with any left, it waits 50 ms for them.
+func (b *Bus) withdraw(ctx context.Context, handlers []Handler) {
+	for _, h := range handlers {
+		_, _ = b.js.Consumer(ctx, eventStream, h.queue.consumer())
+	}
 }
 
 // work asks for a message only when it is free, so none waits in a buffer without a heartbeat.

@@ -23,34 +23,34 @@ func open(tb testing.TB, home, ref string) *contracts.Machine {
 }
 
 func TestLaterGoodTracesUpdateTheMachine(t *testing.T) {
-	onBothServers(t, func(t *testing.T, u user) {
-		skill, first, later := newSkill(t, skillText), traceFile(t, restarts(0, 40)), traceFile(t, updates(100, 20))
+	onBothServers(t, func(u user) {
+		skill, first, later := newSkill(u, skillText), traceFile(u, restarts(0, 40)), traceFile(u, updates(100, 20))
 		built, out := u.build(skill, first)
-		expect(t, built, map[string]any{"stored.status": "published", "stored.new": 40, "traces.fitting": 40})
+		expect(u, built, map[string]any{"stored.status": "published", "stored.new": 40, "traces.fitting": 40})
 		v1 := built.Get("stored.version").Str
 
-		expect(t, u.publish("upkeep", traceFile(t, restarts(38, 3))), map[string]any{
+		expect(u, u.publish("upkeep", traceFile(u, restarts(38, 3))), map[string]any{
 			"status": "unchanged", "version": v1, "new": 1, "duplicate": 2, "good": 3, "traces.#": 3, "traces.0.events.1.name": "get_service",
 		})
 		failed := updates(200, 20)
 		for _, run := range failed {
 			run.Outcome = contracts.OutcomeFailure
 		}
-		expect(t, u.publish("upkeep", traceFile(t, failed)), map[string]any{"status": "unchanged", "new": 20, "good": 0})
+		expect(u, u.publish("upkeep", traceFile(u, failed)), map[string]any{"status": "unchanged", "new": 20, "good": 0})
 
 		learned := u.publish("upkeep", later)
-		expect(t, learned, map[string]any{"status": "published", "archived": 81})
-		if machine.Behaviour(open(t, u.home, "upkeep")) == machine.Behaviour(open(t, u.home, out)) {
-			t.Error("the stored machine has not changed")
+		expect(u, learned, map[string]any{"status": "published", "archived": 81})
+		if machine.Behaviour(open(u, u.home, "upkeep")) == machine.Behaviour(open(u, u.home, out)) {
+			u.Error("the stored machine has not changed")
 		}
-		if diff := cmp.Diff(open(t, u.home, out), open(t, u.home, "upkeep@"+v1[:8])); diff != "" {
-			t.Errorf("the first version is not the first build:\n%s", diff)
+		if diff := cmp.Diff(open(u, u.home, out), open(u, u.home, "upkeep@"+v1[:8])); diff != "" {
+			u.Errorf("the first version is not the first build:\n%s", diff)
 		}
 
 		rebuilt, again := u.build(skill, first)
-		expect(t, rebuilt, map[string]any{"stored.status": "unchanged", "stored.version": learned.Get("version"), "stored.new": 0})
-		if diff := cmp.Diff(tree(t, out), tree(t, again)); diff != "" {
-			t.Errorf("the archive shows in the folder:\n%s", diff)
+		expect(u, rebuilt, map[string]any{"stored.status": "unchanged", "stored.version": learned.Get("version"), "stored.new": 0})
+		if diff := cmp.Diff(tree(u, out), tree(u, again)); diff != "" {
+			u.Errorf("the archive shows in the folder:\n%s", diff)
 		}
 	})
 }
@@ -146,18 +146,18 @@ func TestBadInputWritesNothing(t *testing.T) {
 }
 
 func TestEightCommandsAtOnceLoseNothing(t *testing.T) {
-	onBothServers(t, func(t *testing.T, u user) {
-		skill := newSkill(t, skillText)
+	onBothServers(t, func(u user) {
+		skill := newSkill(u, skillText)
 		var all []string
 		together := func(args func(traces string) []string) (added int64) {
 			var running []*process
 			for range 8 {
 				// Each command shares half of its traces with the next.
-				all = append(all, traceFile(t, slices.Concat(restarts(10*len(all), 20), updates(10*len(all), 20))))
+				all = append(all, traceFile(u, slices.Concat(restarts(10*len(all), 20), updates(10*len(all), 20))))
 				running = append(running, u.command(args(all[len(all)-1])...))
 			}
 			for _, p := range running {
-				must(t, p.Start())
+				must(u, p.Start())
 			}
 			for _, p := range running {
 				result := u.finish(p)
@@ -166,15 +166,15 @@ func TestEightCommandsAtOnceLoseNothing(t *testing.T) {
 			return added
 		}
 		added := together(func(traces string) []string {
-			return []string{"build", skill, "--traces", traces, "-o", t.TempDir()}
+			return []string{"build", skill, "--traces", traces, "-o", u.TempDir()}
 		}) + together(func(traces string) []string {
 			return []string{"traces", "publish", "--skill", "upkeep", traces}
 		})
 
 		result, out := u.build(skill, all...)
-		expect(t, result, map[string]any{"stored.archived": added, "traces.distinct": added, "stored.new": 0, "stored.status": "unchanged"})
-		if _, alone := newUser(t).build(skill, all...); !cmp.Equal(tree(t, alone), tree(t, out)) {
-			t.Error("what was learned piecemeal differs from what is learned at once")
+		expect(u, result, map[string]any{"stored.archived": added, "traces.distinct": added, "stored.new": 0, "stored.status": "unchanged"})
+		if _, alone := newUser(u).build(skill, all...); !cmp.Equal(tree(u, alone), tree(u, out)) {
+			u.Error("what was learned piecemeal differs from what is learned at once")
 		}
 	})
 }

@@ -39,10 +39,10 @@ func newUser(tb testing.TB) user {
 }
 
 // onBothServers runs a test on the embedded server and on one reached by TCP.
-func onBothServers(t *testing.T, test func(*testing.T, user)) {
+func onBothServers(t *testing.T, test func(user)) {
 	t.Helper()
-	t.Run("embedded", func(t *testing.T) { test(t, newUser(t)) })
-	t.Run("tcp", func(t *testing.T) { test(t, user{t, t.TempDir(), newServer(t)}) })
+	t.Run("embedded", func(t *testing.T) { test(newUser(t)) })
+	t.Run("tcp", func(t *testing.T) { test(user{t, t.TempDir(), newServer(t)}) })
 }
 
 // A process is a command that may not have started yet.

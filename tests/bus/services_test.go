@@ -112,12 +112,12 @@ func (f *fleet) put(value any) contracts.Digest {
 	return digest
 }
 
-// compiled returns the machine that a text and some traces give, without the bus.
-func compiled(tb testing.TB, text string, traces []*contracts.Trace) *contracts.Machine {
+// compiled returns the machine that skillText and some traces give, without the bus.
+func compiled(tb testing.TB, traces []*contracts.Trace) *contracts.Machine {
 	tb.Helper()
-	draft, err := compile.NewDraft(source(text))
+	draft, err := compile.NewDraft(source(skillText))
 	must(tb, err)
-	contents, err := client.Compile(tb.Context(), draft, source(text), setOf(tb, traces))
+	contents, err := client.Compile(tb.Context(), draft, source(skillText), setOf(tb, traces))
 	must(tb, err)
 	return contents.Machine
 }
@@ -145,7 +145,7 @@ func TestEveryMessageDeliveredTwiceCountsOnce(t *testing.T) {
 		}
 		// The support of each state and rule shows how often each trace was counted.
 		rebuilt := f.build(skillText, nil)
-		if rebuilt.Status != client.Unchanged || rebuilt.Candidate.Version.Machine != f.put(compiled(t, skillText, traces)) || echoed.Load() == 0 {
+		if rebuilt.Status != client.Unchanged || rebuilt.Candidate.Version.Machine != f.put(compiled(t, traces)) || echoed.Load() == 0 {
 			t.Errorf("after %d repeated messages, the machine is not that of the traces: %+v", echoed.Load(), rebuilt)
 		}
 	})
@@ -153,7 +153,7 @@ func TestEveryMessageDeliveredTwiceCountsOnce(t *testing.T) {
 
 func TestRejectedCandidateChangesNothing(t *testing.T) {
 	traces := slices.Concat(restarts(0, 20), updates(100, 20))
-	dangling := compiled(t, skillText, traces)
+	dangling := compiled(t, traces)
 	dangling.Initial = "nowhere"
 	for _, test := range []struct {
 		name, text string
@@ -161,9 +161,9 @@ func TestRejectedCandidateChangesNothing(t *testing.T) {
 		want       contracts.Cause
 	}{
 		{"unsound", skillText, dangling, contracts.CauseCheck},
-		{"drops stated rules", strictText, compiled(t, skillText, traces), contracts.CauseCheck},
-		{"forgets a way to work", skillText, compiled(t, skillText, traces[:20]), contracts.CauseReplay},
-		{"the same", skillText, compiled(t, skillText, traces), contracts.CauseIdentical},
+		{"drops stated rules", strictText, compiled(t, traces), contracts.CauseCheck},
+		{"forgets a way to work", skillText, compiled(t, traces[:20]), contracts.CauseReplay},
+		{"the same", skillText, compiled(t, traces), contracts.CauseIdentical},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			withFleet(t, "", func(f *fleet) {
@@ -184,7 +184,7 @@ func TestRejectedCandidateChangesNothing(t *testing.T) {
 func TestRefusalIsReportedAndNotRetriedForEachTrace(t *testing.T) {
 	withFleet(t, "", func(f *fleet) {
 		built := f.build(skillText, restarts(0, 40))
-		unsound := compiled(t, skillText, nil)
+		unsound := compiled(t, nil)
 		unsound.Initial = "nowhere"
 		digest := f.put(unsound)
 		var proposals atomic.Int32
