@@ -45,7 +45,7 @@ compiled from the whole archive. "traces publish" teaches that version more.`,
 			return runBuild(cmd, o)
 		},
 	}
-	cmd.Flags().StringArrayVar(&o.traces, "traces", nil, "learn from the traces in this file or folder; may be repeated")
+	cmd.Flags().StringArrayVar(&o.traces, "traces", nil, "learn from the traces at `PATH`, a file or folder; may be repeated")
 	cmd.Flags().StringVar(&o.tools, "tools", "", "the `FILE` that declares the skill's tools")
 	cmd.Flags().StringVarP(&o.out, "output", "o", "", "the `DIR` to write: new, empty or an earlier build")
 	return cmd

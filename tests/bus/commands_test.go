@@ -86,6 +86,21 @@ func TestTheAuthorMayDropARule(t *testing.T) {
 	expect(t, lax, map[string]any{"stated_rules": 0, "stored.status": "published", "stored.archived": 5})
 }
 
+func TestRejectedBuildStillWritesItsFolder(t *testing.T) {
+	u, skill := newUser(t), newSkill(t, strictText)
+	sound, _ := u.build(skill)
+	before := tree(t, filepath.Join(u.home, "skills"))
+
+	writeFile(t, filepath.Join(skill, contracts.ConfigFile), []byte("rules: {add: [{kind: never, on: [git push]}]}\n"))
+	contradictory, out := u.build(skill)
+	expect(t, contradictory, map[string]any{
+		"stored.status": "rejected", "stored.version": sound.Get("stored.version"), "findings.0.severity": "error",
+	})
+	if !build.Is(out) || !cmp.Equal(before, tree(t, filepath.Join(u.home, "skills"))) {
+		t.Error("the folder is missing, or the stored skill has changed")
+	}
+}
+
 func TestNamesakesStayApart(t *testing.T) {
 	const name = "维护 v1.2 *"
 	u, text := newUser(t), strings.Replace(skillText, "name: upkeep", "name: "+name, 1)
