@@ -1,16 +1,12 @@
 package guard
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"go.starlark.net/syntax"
 )
-
-// maxSum bounds the length of a string or list made by +, which a loop could otherwise double without end.
-const maxSum = 1 << 20
 
 // An Env gives the value of a variable, and whether it has one.
 type Env func(name string) (Value, bool)
@@ -26,7 +22,15 @@ const (
 )
 
 // Test returns the truth of the expression: Maybe where it hangs on an Unknown.
-func (e *Expr) Test(env Env) (Truth, error) { return e.root.test(env) }
+// True or False means that no value in the place of an Unknown gives the
+// opposite, and an error that every value gives an error.
+func (e *Expr) Test(env Env) (Truth, error) {
+	truth, err := e.root.test(env)
+	if err != nil {
+		return False, err
+	}
+	return truth, nil
+}
 
 // Eval returns the value of the expression: Unknown where it hangs on one.
 func (e *Expr) Eval(env Env) (Value, error) { return e.root.eval(env) }
@@ -101,7 +105,7 @@ func (n *node) eval(env Env) (Value, error) {
 		operands = append(operands, v)
 	}
 	if n.kind == list {
-		return slices.Clone(operands), nil
+		return bounded(slices.Clone(operands))
 	}
 	return n.operate(buf[0], buf[1])
 }
@@ -164,31 +168,26 @@ func contains(whole, part Value) (bool, error) {
 }
 
 func sum(a, b Value) (Value, error) {
-	m, _ := size(a)
-	n, _ := size(b)
-	if m+n > maxSum {
-		return nil, fmt.Errorf("the result of + would be longer than %d", maxSum)
-	}
 	switch a := a.(type) {
 	case string:
 		if b, ok := b.(string); ok {
-			return a + b, nil
+			return bounded(a + b)
 		}
 	case []Value:
 		if b, ok := b.([]Value); ok {
-			return slices.Concat(a, b), nil
+			return bounded(slices.Concat(a, b))
 		}
 	case int64:
 		if b, ok := b.(int64); ok {
 			if total := a + b; (total > a) == (b > 0) {
 				return total, nil
 			}
-			return nil, errors.New("the result of + does not fit in 64 bits")
+			return nil, errTooLarge
 		}
 	}
 	if x, ok := number(a); ok {
 		if y, ok := number(b); ok {
-			return x + y, nil
+			return bounded(x + y)
 		}
 	}
 	return nil, mismatch("add", a, b)
@@ -196,26 +195,29 @@ func sum(a, b Value) (Value, error) {
 
 // element is whole[key] or, when lenient, whole.get(key).
 func element(whole, key Value, lenient bool) (Value, error) {
-	switch whole := whole.(type) {
-	case map[string]Value:
+	if members, ok := whole.(map[string]Value); ok && isScalar(key) {
 		name, isText := key.(string)
-		if v, ok := whole[name]; ok && isText {
+		if v, ok := members[name]; ok && isText {
 			return v, nil
 		}
 		if lenient {
 			return nil, nil
 		}
-		return nil, fmt.Errorf("there is no key %v", key)
-	case []Value:
-		if i, ok := key.(int64); ok && !lenient {
-			if i < 0 {
-				i += int64(len(whole))
-			}
-			if i < 0 || i >= int64(len(whole)) {
-				return nil, fmt.Errorf("index %v is out of range", key)
-			}
-			return whole[i], nil
-		}
+		return nil, fmt.Errorf("there is no key %s", Literal(key))
 	}
-	return nil, mismatch("index with", whole, key)
+	i, isInteger := key.(int64)
+	count, sized := size(whole)
+	if lenient || !isInteger || !sized {
+		return nil, mismatch("index", whole, key)
+	}
+	if i < 0 {
+		i += int64(count)
+	}
+	if i < 0 || i >= int64(count) {
+		return nil, fmt.Errorf("index %v is out of range", key)
+	}
+	if text, ok := whole.(string); ok {
+		return text[i : i+1], nil
+	}
+	return whole.([]Value)[i], nil
 }

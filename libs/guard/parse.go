@@ -4,9 +4,10 @@
 // It accepts a subset whose time and memory are bounded by the size of the
 // expression and its operands: literals, lists, names, not, and, or,
 // comparisons, in, +, indexing, x.get(key), len, empty and nonempty. Within
-// that subset it agrees with the Starlark interpreter. It has an evaluator of
-// its own because following a trace and validating a machine must evaluate
-// guards over values that are [Unknown].
+// that subset it agrees with the Starlark interpreter, except that it fails
+// rather than make a value that is too large. It has an evaluator of its own
+// because following a trace and validating a machine must evaluate guards over
+// values that are [Unknown].
 package guard
 
 import (
@@ -99,7 +100,11 @@ func Literal(v Value) string {
 	}
 }
 
-var errOutsideSubset = errors.New("a guard may use only names, literals, lists, not, and, or, comparisons, in, +, x[key], x.get(key), len, empty and nonempty")
+var (
+	errOutsideSubset = errors.New("a guard may use only names, literals, lists, not, and, or, comparisons, in, +, x[key], x.get(key), len, empty and nonempty")
+	// Starlark tells a tuple from a list, and JSON cannot.
+	errTuple = errors.New("a tuple may stand only after `in`: write a list, in square brackets")
+)
 
 func (e *Expr) convert(x syntax.Expr) (*node, error) {
 	switch x := x.(type) {
@@ -117,7 +122,7 @@ func (e *Expr) convert(x syntax.Expr) (*node, error) {
 	case *syntax.ListExpr:
 		return e.list(x.List)
 	case *syntax.TupleExpr:
-		return e.list(x.List)
+		return nil, errTuple
 	case *syntax.IndexExpr:
 		return e.apply(index, x.X, x.Y)
 	case *syntax.UnaryExpr:
@@ -175,7 +180,11 @@ func (e *Expr) unary(x *syntax.UnaryExpr) (*node, error) {
 }
 
 func (e *Expr) binary(x *syntax.BinaryExpr) (*node, error) {
-	n, err := e.apply(compare, x.X, x.Y)
+	right := x.Y
+	if x.Op == syntax.IN || x.Op == syntax.NOT_IN {
+		right = tupleAsList(right)
+	}
+	n, err := e.apply(compare, x.X, right)
 	if err != nil {
 		return nil, err
 	}
@@ -197,6 +206,16 @@ func (e *Expr) binary(x *syntax.BinaryExpr) (*node, error) {
 		return nil, errOutsideSubset
 	}
 	return n, nil
+}
+
+func tupleAsList(x syntax.Expr) syntax.Expr {
+	switch x := x.(type) {
+	case *syntax.ParenExpr:
+		return tupleAsList(x.X)
+	case *syntax.TupleExpr:
+		return &syntax.ListExpr{List: x.List}
+	}
+	return x
 }
 
 func (e *Expr) call(x *syntax.CallExpr) (*node, error) {

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -22,32 +23,45 @@ func Samples(name string, t contracts.Type, exprs []*Expr) []Value {
 	if u.opaque {
 		return []Value{Unknown{}}
 	}
-	other := "?"
-	points := []float64{0}
-	all := []Value{nil, true, false, "", []Value{}, []Value{nil}, map[string]Value{}, map[string]Value{"": nil}}
+	all := []Value{nil, true, false, []Value{}, []Value{nil}, map[string]Value{}, map[string]Value{"": nil}}
+	points, texts := []float64{0}, []string{""}
 	for _, c := range u.constants {
 		if x, ok := number(c); ok {
 			points = append(points, x)
 		} else if s, ok := c.(string); ok {
-			all = append(all, s)
-			other += s
+			texts = append(texts, s)
 		}
 	}
-	all = append(all, other)
-	slices.Sort(points)
+	for _, x := range around(points) {
+		if x == math.Trunc(x) {
+			all = append(all, int64(x))
+		} else {
+			all = append(all, x)
+		}
+	}
+	// What extends the last of the texts is none of them.
+	for _, s := range distinct(append(texts, slices.Max(texts)+"?")) {
+		all = append(all, s)
+	}
+	return slices.DeleteFunc(all, func(v Value) bool { return !HasType(v, t) })
+}
+
+// around returns some points, the integers on each side of each, and a number between each two.
+func around(points []float64) []float64 {
+	var all []float64
+	points = distinct(points)
 	for i, x := range points {
-		all = append(all, int64(math.Ceil(x))-1, int64(math.Floor(x)), int64(math.Floor(x))+1, x)
+		all = append(all, math.Ceil(x)-1, x, math.Floor(x)+1)
 		if i > 0 {
 			all = append(all, (points[i-1]+x)/2)
 		}
 	}
-	var samples []Value
-	for _, v := range all {
-		if HasType(v, t) && !slices.ContainsFunc(samples, func(s Value) bool { return Equal(s, v) }) {
-			samples = append(samples, v)
-		}
-	}
-	return samples
+	return distinct(all)
+}
+
+func distinct[T cmp.Ordered](values []T) []T {
+	slices.Sort(values)
+	return slices.Compact(values)
 }
 
 // Ceiling returns a number past which the expressions cannot tell the values of

@@ -19,24 +19,33 @@ type Value = any
 // Unknown stands for a value that a trace does not show. It is never part of a list or a map.
 type Unknown struct{}
 
-// FromJSON converts parsed JSON. Integers keep all their digits, and what is absent is nil.
-func FromJSON(r gjson.Result) Value {
+// FromJSON converts parsed JSON. Integers of 64 bits keep all their digits, and
+// what is absent is nil. What is nested too deeply stays text.
+func FromJSON(r gjson.Result) Value { return fromJSON(r, 0) }
+
+func fromJSON(r gjson.Result, depth int) Value {
 	switch {
+	case r.Type == gjson.JSON && depth == maxDepth:
+		return r.Raw
 	case r.IsArray():
 		items := []Value{}
 		for _, item := range r.ForEach {
-			items = append(items, FromJSON(item))
+			items = append(items, fromJSON(item, depth+1))
 		}
 		return items
 	case r.IsObject():
 		members := map[string]Value{}
 		for key, member := range r.ForEach {
-			members[key.Str] = FromJSON(member)
+			members[key.Str] = fromJSON(member, depth+1)
 		}
 		return members
 	case r.Type == gjson.Number:
 		if n, err := strconv.ParseInt(r.Raw, 10, 64); err == nil {
 			return n
+		}
+		if !isFinite(r.Num) {
+			// JSON could not hold it as a number again.
+			return r.Raw
 		}
 	}
 	return r.Value()
@@ -85,15 +94,22 @@ func Equal(a, b Value) bool {
 
 func order(a, b Value) (int, error) {
 	switch a := a.(type) {
+	case bool:
+		if b, ok := b.(bool); ok {
+			return cmp.Compare(truthOf(a), truthOf(b)), nil
+		}
 	case int64:
 		switch b := b.(type) {
 		case int64:
 			return cmp.Compare(a, b), nil
 		case float64:
-			return cmp.Compare(float64(a), b), nil
+			return orderMixed(a, b), nil
 		}
 	case float64:
-		if b, ok := number(b); ok {
+		switch b := b.(type) {
+		case int64:
+			return -orderMixed(b, a), nil
+		case float64:
 			return cmp.Compare(a, b), nil
 		}
 	case string:
@@ -111,6 +127,22 @@ func order(a, b Value) (int, error) {
 		}
 	}
 	return 0, mismatch("order", a, b)
+}
+
+// orderMixed is exact, also for an integer that no float can hold.
+func orderMixed(a int64, b float64) int {
+	if rounded := float64(a); rounded != b {
+		return cmp.Compare(rounded, b)
+	}
+	if b == 1<<63 {
+		return -1
+	}
+	return cmp.Compare(a, int64(b))
+}
+
+func isScalar(v Value) bool {
+	t := TypeOf(v)
+	return t != contracts.TypeArray && t != contracts.TypeObject
 }
 
 func number(v Value) (float64, bool) {
