@@ -3,6 +3,7 @@ package jsonfile
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -35,7 +36,7 @@ func At(path string, err error) error {
 
 // Read returns the one JSON value in r, as UTF-8 without a byte-order mark.
 func Read(r io.Reader) ([]byte, error) {
-	data, err := io.ReadAll(transform.NewReader(io.LimitReader(r, MaxSize+1), unicode.BOMOverride(transform.Nop)))
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), MaxSize+1))
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +53,7 @@ func Unmarshal(data []byte, v any, options ...json.Options) error {
 		return &Error{LineAt(data, int(e.ByteOffset)), fmt.Errorf("invalid JSON: %w", e.Err)}
 	}
 	if e, ok := errors.AsType[*json.SemanticError](err); ok {
-		cause := fmt.Errorf("%s has the wrong type of value", e.JSONPointer)
+		cause := fmt.Errorf("%s has the wrong type of value", cmp.Or(string(e.JSONPointer), "the file"))
 		if errors.Is(e.Err, json.ErrUnknownName) {
 			cause = fmt.Errorf("%s is not a known key", e.JSONPointer)
 		}

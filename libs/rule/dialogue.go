@@ -1,6 +1,9 @@
 package rule
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // A Dialogue is the state of the exchange between the agent and the user.
 type Dialogue struct {
@@ -25,7 +28,11 @@ func (d *Dialogue) User(now int) {
 
 // Assistant records a message from the agent.
 func (d *Dialogue) Assistant(text string) {
-	d.Spoke, d.Pending = true, text[max(0, len(text)-questionTail):]
+	start := max(0, len(text)-questionTail)
+	for start < len(text) && !utf8.RuneStart(text[start]) {
+		start++
+	}
+	d.Spoke, d.Pending = true, text[start:]
 }
 
 // Call records a tool call.

@@ -19,7 +19,7 @@ type Breach struct {
 
 // judge appends the rules that one operation breaks.
 func (s *Set) judge(breaches []Breach, l *Ledger, op *operation.Op, args string, status operation.Status) []Breach {
-	rules, isNew := s.interestIn(op).rules, s.isNewWrite(op)
+	rules, isNew := s.interestIn(op).rules, s.IsNewWrite(op)
 	if isNew {
 		rules = union(rules, s.onNewWrites)
 	}
@@ -35,7 +35,8 @@ func (s *Set) judge(breaches []Breach, l *Ledger, op *operation.Op, args string,
 	return breaches
 }
 
-func (s *Set) isNewWrite(op *operation.Op) bool {
+// IsNewWrite reports whether the rules that are on new writes are on op.
+func (s *Set) IsNewWrite(op *operation.Op) bool {
 	return len(s.onNewWrites) > 0 && !op.Shell && op.Name != operation.Edit && !s.listed[op.Name] &&
 		operation.Classify(*op, nil).Effect == contracts.EffectWrite
 }

@@ -39,6 +39,9 @@ type Record struct {
 // NewLedger returns the ledger of a run that has not begun.
 func (s *Set) NewLedger() Ledger { return Ledger{Watches: make([]History, len(s.watches))} }
 
+// Fits reports whether a ledger has the shape of those that s makes.
+func (s *Set) Fits(l *Ledger) bool { return len(l.Watches) == len(s.watches) }
+
 // Clone returns a ledger that can change without changing l.
 func (l Ledger) Clone() Ledger {
 	l.Seen = l.Seen.Clone()
@@ -67,7 +70,7 @@ func (s *Set) Propose(l *Ledger, call *operation.Call) []Breach {
 	if len(call.Ops) == 1 {
 		return s.judge(nil, l, &call.Ops[0], call.Args, operation.Succeeded)
 	}
-	trial := l.Clone()
+	trial := s.fork(*l, call)
 	return s.Finish(&trial, call, operation.Result{})
 }
 
@@ -75,21 +78,59 @@ func (s *Set) Propose(l *Ledger, call *operation.Call) []Breach {
 func (s *Set) Finish(l *Ledger, call *operation.Call, result operation.Result) []Breach {
 	var breaches []Breach
 	for i, status := range call.Ran(result) {
-		op := &call.Ops[i]
-		breaches = s.judge(breaches, l, op, call.Args, status)
-		l.Clock++
-		for _, w := range s.interestIn(op).watches {
-			if s.watches[w].match.Match(op, call.Args) {
-				s.watches[w].record(&l.Watches[w], l.Clock, op, call.Args, status, result.Text)
+		breaches = s.judge(breaches, l, &call.Ops[i], call.Args, status)
+		s.note(l, &call.Ops[i], call.Args, status, result.Text)
+	}
+	s.close(l, result)
+	return breaches
+}
+
+// After returns the ledger that Finish would leave, without judging the call or
+// changing l. The two share memory, so Clone either before changing it in place.
+func (s *Set) After(l Ledger, call *operation.Call, result operation.Result) Ledger {
+	l = s.fork(l, call)
+	for i, status := range call.Ran(result) {
+		s.note(&l, &call.Ops[i], call.Args, status, result.Text)
+	}
+	s.close(&l, result)
+	return l
+}
+
+// fork is Clone for the parts that one call can change.
+func (s *Set) fork(l Ledger, call *operation.Call) Ledger {
+	var buf [16]int
+	cloned := buf[:0]
+	for i := range call.Ops {
+		for _, w := range s.interestIn(&call.Ops[i]).watches {
+			if len(cloned) == 0 {
+				l.Watches = slices.Clone(l.Watches)
+			}
+			if !slices.Contains(cloned, w) {
+				l.Watches[w].Records, cloned = maps.Clone(l.Watches[w].Records), append(cloned, w)
 			}
 		}
 	}
+	l.Seen = l.Seen.Clone()
+	return l
+}
+
+// note records one operation of a call.
+func (s *Set) note(l *Ledger, op *operation.Op, args string, status operation.Status, result string) {
+	l.Clock++
+	for _, w := range s.interestIn(op).watches {
+		if s.watches[w].match.Match(op, args) {
+			s.watches[w].record(&l.Watches[w], l.Clock, op, args, status, result)
+		}
+	}
+}
+
+// close records the end of a call.
+func (s *Set) close(l *Ledger, result operation.Result) {
 	l.Dialogue.Call()
 	if !result.Failed {
 		// An error that repeats an invented id does not make it one that was seen.
 		s.remember(l, result.Text)
 	}
-	return breaches
 }
 
 func (s *Set) remember(l *Ledger, text string) {

@@ -16,7 +16,7 @@ import (
 // run takes linear time and holds each token once.
 type Memory struct {
 	Recent []string `json:"recent,omitempty"`
-	// Older holds sets of lower-case tokens, each at least twice the size of the next. A set never changes.
+	// Older holds sets of lower-case tokens, each more than twice the size of the next. A set never changes.
 	Older []map[string]struct{} `json:"older,omitempty"`
 }
 
@@ -35,12 +35,12 @@ func (m *Memory) Add(text string) {
 	}
 	set := map[string]struct{}{}
 	for _, text := range m.Recent {
-		for token := range tokens(text, true) {
+		for token := range readings(text) {
 			set[strings.ToLower(token)] = struct{}{}
 		}
 	}
 	n := len(m.Older)
-	for ; n > 0 && len(m.Older[n-1]) < 2*len(set); n-- {
+	for ; n > 0 && len(m.Older[n-1]) <= 2*len(set); n-- {
 		maps.Copy(set, m.Older[n-1])
 	}
 	m.Recent, m.Older = nil, append(m.Older[:n:n], set)
@@ -48,8 +48,8 @@ func (m *Memory) Add(text string) {
 
 // Has reports whether every token of a value has been seen.
 func (m *Memory) Has(value string) bool {
-	for token := range tokens(value, false) {
-		if !m.hasExactly(token) && !m.hasFolded(token) {
+	for start, end := range tokens(value) {
+		if token := value[start:end]; !m.hasExactly(token) && !m.hasFolded(token) {
 			return false
 		}
 	}
@@ -75,13 +75,14 @@ func (m *Memory) hasExactly(token string) bool {
 }
 
 func (m *Memory) hasFolded(token string) bool {
+	lower := strings.ToLower(token)
 	for _, set := range m.Older {
-		if _, ok := set[strings.ToLower(token)]; ok {
+		if _, ok := set[lower]; ok {
 			return true
 		}
 	}
 	for _, text := range m.Recent {
-		for t := range tokens(text, true) {
+		for t := range readings(text) {
 			if len(t) == len(token) && strings.EqualFold(t, token) {
 				return true
 			}
@@ -90,22 +91,52 @@ func (m *Memory) hasFolded(token string) bool {
 	return false
 }
 
-// tokens yields the tokens of a text. In one that may hold escapes, `\nabc` yields both nabc and abc.
-func tokens(text string, escapes bool) iter.Seq[string] {
-	return func(yield func(string) bool) {
+// tokens yields where each token of a text starts and ends.
+func tokens(text string) iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
 		for i := 0; i < len(text); i++ {
 			start := i
 			for i < len(text) && inToken(text[i]) {
 				i++
 			}
-			if i > start && !yield(text[start:i]) {
-				return
-			}
-			if escapes && i > start+1 && start > 0 && text[start-1] == '\\' && !yield(text[start+1:i]) {
+			if i > start && !yield(start, i) {
 				return
 			}
 		}
 	}
+}
+
+// readings yields the tokens of a text, and those that it would have if it were decoded as JSON.
+func readings(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for start, end := range tokens(text) {
+			token := text[start:end]
+			if !yield(token) {
+				return
+			}
+			if start == 0 {
+				continue
+			}
+			if other := decoded(text[start-1], token); other != "" && !yield(other) {
+				return
+			}
+		}
+	}
+}
+
+// decoded returns what JSON leaves of a token that follows some byte, or "" if
+// it leaves all or nothing: abc of `\nabc` and `\u00e9abc`, and 5 of `1.50`.
+func decoded(before byte, token string) string {
+	const unicodeEscape = len("u00e9")
+	switch {
+	case before == '\\' && token[0] == 'u' && len(token) >= unicodeEscape:
+		return token[unicodeEscape:]
+	case before == '\\':
+		return token[1:]
+	case before == '.' && token[len(token)-1] == '0' && strings.Trim(token, "0123456789") == "":
+		return strings.TrimRight(token, "0")
+	}
+	return ""
 }
 
 func inToken(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9' || c == '_' }

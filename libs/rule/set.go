@@ -9,7 +9,6 @@ package rule
 import (
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
 
 	"github.com/skillwright/skillwright/contracts"
@@ -51,10 +50,17 @@ type watch struct {
 	keepsRecords, keepsResults bool
 }
 
+// An interest lists rules and watches by index, in order and once each.
 type interest struct{ rules, watches []int }
+
+// MaxRules is the most rules that a Set may have.
+const MaxRules = 5000
 
 // NewSet prepares the rules of a machine that lists some operations, and refuses one that is malformed. It keeps the slice.
 func NewSet(rules []contracts.Rule, listed []contracts.Operation) (*Set, error) {
+	if len(rules) > MaxRules {
+		return nil, fmt.Errorf("there are more than %d rules", MaxRules)
+	}
 	s := &Set{byFamily: map[string]*interest{}, listed: map[string]bool{}}
 	for _, op := range listed {
 		s.listed[op.Name] = true
@@ -64,13 +70,7 @@ func NewSet(rules []contracts.Rule, listed []contracts.Operation) (*Set, error) 
 			return nil, fmt.Errorf("rule %s: %w", rules[i].ID, err)
 		}
 	}
-	for i := range s.watches {
-		var err error
-		if s.watches[i].match, err = operation.NewMatcher(s.watches[i].patterns); err != nil {
-			return nil, err
-		}
-		s.register(s.watches[i].patterns, func(in *interest) *[]int { return &in.watches }, i)
-	}
+	s.everyFamily.rules, s.everyFamily.watches = slices.Compact(s.everyFamily.rules), slices.Compact(s.everyFamily.watches)
 	for _, in := range s.byFamily {
 		in.rules = union(in.rules, s.everyFamily.rules)
 		in.watches = union(in.watches, s.everyFamily.watches)
@@ -90,8 +90,12 @@ func (s *Set) add(spec *contracts.Rule) (err error) {
 	if spec.Key != nil {
 		key = *spec.Key
 	}
-	r.needs = s.watch(spec.Needs, key.Earlier())
-	r.voidedBy = s.watch(spec.VoidedBy, "")
+	if r.needs, err = s.watch(spec.Needs, key.Earlier()); err != nil {
+		return err
+	}
+	if r.voidedBy, err = s.watch(spec.VoidedBy, ""); err != nil {
+		return err
+	}
 	switch spec.Kind {
 	case contracts.RuleCondition:
 		if r.condition, err = guard.Parse(spec.If); err != nil {
@@ -99,12 +103,17 @@ func (s *Set) add(spec *contracts.Rule) (err error) {
 		}
 		s.watches[r.needs].keepsRecords, s.watches[r.needs].keepsResults = true, true
 	case contracts.RuleAtMost:
-		r.count = s.watch(spec.On, key.Arg)
+		if r.count, err = s.watch(spec.On, key.Arg); err != nil {
+			return err
+		}
 		s.watches[r.count].keepsRecords = true
 	case contracts.RuleSeen:
 		s.remembers = true
 	}
-	s.register(spec.On, func(in *interest) *[]int { return &in.rules }, len(s.rules))
+	for _, p := range spec.On {
+		in := s.interestOf(p)
+		in.rules = append(in.rules, len(s.rules))
+	}
 	if spec.OnNewWrites {
 		s.onNewWrites = append(s.onNewWrites, len(s.rules))
 	}
@@ -147,30 +156,41 @@ func wellFormed(r *contracts.Rule) error {
 
 var keyedKinds = []contracts.RuleKind{contracts.RuleBefore, contracts.RuleCondition, contracts.RuleAtMost}
 
-func (s *Set) watch(patterns []contracts.Pattern, key string) int {
+// watch returns the index of the watch on some patterns and a key, adding it if need be.
+func (s *Set) watch(patterns []contracts.Pattern, key string) (int, error) {
 	if len(patterns) == 0 {
-		return none
+		return none, nil
 	}
-	i := slices.IndexFunc(s.watches, func(w watch) bool { return w.key == key && reflect.DeepEqual(w.patterns, patterns) })
-	if i < 0 {
-		i = len(s.watches)
-		s.watches = append(s.watches, watch{patterns: patterns, key: key, keepsRecords: key != ""})
+	same := func(w watch) bool { return w.key == key && slices.EqualFunc(w.patterns, patterns, samePattern) }
+	if i := slices.IndexFunc(s.watches, same); i >= 0 {
+		return i, nil
 	}
-	return i
+	match, err := operation.NewMatcher(patterns)
+	if err != nil {
+		return none, err
+	}
+	for _, p := range patterns {
+		in := s.interestOf(p)
+		in.watches = append(in.watches, len(s.watches))
+	}
+	s.watches = append(s.watches, watch{patterns: patterns, match: match, key: key, keepsRecords: key != ""})
+	return len(s.watches) - 1, nil
 }
 
-func (s *Set) register(patterns []contracts.Pattern, list func(*interest) *[]int, index int) {
-	for _, p := range patterns {
-		in := &s.everyFamily
-		if !operation.IsWildcard(p.Operation) {
-			family := operation.Family(p.Operation)
-			if s.byFamily[family] == nil {
-				s.byFamily[family] = new(interest)
-			}
-			in = s.byFamily[family]
-		}
-		*list(in) = union(*list(in), []int{index})
+func samePattern(a, b contracts.Pattern) bool {
+	return a.Operation == b.Operation && a.Matches == b.Matches && a.Unless == b.Unless && slices.Equal(a.With, b.With)
+}
+
+// interestOf returns the place where a pattern's rule or watch is listed.
+func (s *Set) interestOf(p contracts.Pattern) *interest {
+	if operation.IsWildcard(p.Operation) {
+		return &s.everyFamily
 	}
+	family := operation.Family(p.Operation)
+	if s.byFamily[family] == nil {
+		s.byFamily[family] = new(interest)
+	}
+	return s.byFamily[family]
 }
 
 func (s *Set) interestIn(op *operation.Op) *interest {
