@@ -7,8 +7,10 @@ const SourceFormat = "skillwright.source/1"
 // files, byte for byte, and the tools the skill may call.
 type Source struct {
 	Format string `json:"format"`
-	Bundle Bundle `json:"bundle"`
-	Tools  []Tool `json:"tools,omitempty"`
+	// Compiler is the version of the compiler that the author built with.
+	Compiler int    `json:"compiler"`
+	Bundle   Bundle `json:"bundle"`
+	Tools    []Tool `json:"tools,omitempty"`
 }
 
 // A Bundle is a skill's folder held in memory.

@@ -102,7 +102,7 @@ func runBuild(cmd *cobra.Command, o buildOptions) error {
 }
 
 func readSource(s *skill.Skill, tools string) (_ *contracts.Source, err error) {
-	source := &contracts.Source{Format: contracts.SourceFormat}
+	source := &contracts.Source{Format: contracts.SourceFormat, Compiler: compile.Version}
 	if source.Bundle, err = s.Pack(); err != nil {
 		return nil, err
 	}

@@ -35,7 +35,7 @@ func replace(dir string, files []contracts.File) error {
 	if os.Rename(staged, dir) == nil {
 		return nil
 	}
-	if now, err := os.Lstat(dir); err != nil || !now.IsDir() || exchange(staged, dir) != nil {
+	if now, err := os.Lstat(dir); err != nil || !now.IsDir() || swap(staged, dir) != nil {
 		return errors.Join(errPinned, os.RemoveAll(staged))
 	}
 	// What was swapped out is surveyed again, in case a file was saved there meanwhile.

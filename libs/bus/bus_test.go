@@ -108,7 +108,8 @@ func TestInvalidMessageIsKeptAndBlocksNothing(t *testing.T) {
 			return err
 		}
 		defer watch.Close()
-		invalid := `{"id":"bad","padding":"` + strings.Repeat("x", 1000<<10) + `"}`
+		const secret = "correct-horse-9"
+		invalid := `{"id":"bad","password":"` + secret + `","padding":"` + strings.Repeat("x", 1000<<10) + `"}`
 		if _, err := b.js.Publish(ctx, contracts.TopicBuildRequested.Subject("skill"), []byte(invalid)); err != nil {
 			return err
 		}
@@ -133,8 +134,11 @@ func TestInvalidMessageIsKeptAndBlocksNothing(t *testing.T) {
 		if err != nil {
 			return err
 		}
-		if !letter.Truncated || string(letter.Data) != invalid[:maxDeadData] {
+		if !letter.Truncated || len(letter.Data) != maxDeadData || !strings.HasPrefix(string(letter.Data), `{"id":"bad"`) {
 			t.Errorf("the letter holds %d bytes, truncated: %v", len(letter.Data), letter.Truncated)
+		}
+		if strings.Contains(string(letter.Data), secret) {
+			t.Error("the letter keeps a secret")
 		}
 		return contracts.Validate("dead-letter", msg.Data)
 	})

@@ -64,7 +64,7 @@ func (r *Request) Build(ctx context.Context, b *bus.Bus, st *store.Store, source
 	if err := st.Want(ctx, r.Skill.Key(), digest); err != nil {
 		return nil, err
 	}
-	return r.attempt(ctx, b, st, func(e *exchange) error {
+	return r.attempt(ctx, b, st, func(e *errand) error {
 		if err := e.record(ctx, r.Traces.Batches(), true); err != nil {
 			return err
 		}
@@ -77,7 +77,7 @@ func (r *Request) Build(ctx context.Context, b *bus.Bus, st *store.Store, source
 
 // Publish archives the traces and waits until the skill has learned from them.
 func (r *Request) Publish(ctx context.Context, b *bus.Bus, st *store.Store) (*Result, error) {
-	return r.attempt(ctx, b, st, func(e *exchange) error {
+	return r.attempt(ctx, b, st, func(e *errand) error {
 		batches := r.Traces.Batches()
 		if len(batches) == 0 {
 			return nil
@@ -94,15 +94,15 @@ func (r *Request) Publish(ctx context.Context, b *bus.Bus, st *store.Store) (*Re
 	})
 }
 
-// attempt runs one exchange under a correlation of its own, so that answers to an earlier one are not taken for its.
-func (r *Request) attempt(ctx context.Context, b *bus.Bus, st *store.Store, run func(*exchange) error) (_ *Result, err error) {
+// attempt runs one errand under a correlation of its own, so that answers to an earlier one are not taken for its.
+func (r *Request) attempt(ctx context.Context, b *bus.Bus, st *store.Store, run func(*errand) error) (_ *Result, err error) {
 	skill := r.Skill.Key()
 	if len(r.attempts) == 0 {
 		if r.before.archive, r.before.version, err = state(ctx, st, skill); err != nil {
 			return nil, err
 		}
 	}
-	e, err := newExchange(b, st, skill)
+	e, err := newErrand(b, st, skill)
 	if err != nil {
 		return nil, err
 	}

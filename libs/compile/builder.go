@@ -67,7 +67,7 @@ func (b *builder) layOut() {
 	case namesCommands, len(b.procedure.Steps) > 0 && !hasTools:
 		p = b.steps(p)
 	case len(ops) > 0:
-		p = b.stages(p)
+		p = b.tools(p)
 	default:
 		p = b.agent(p, place{id: "work", clauses: b.topics().Directives(nil)}, "Do what the user asked for, as the skill says.")
 	}

@@ -84,7 +84,7 @@ func (b *builder) call(p path, at place, c call) outcome {
 			p = b.choose(p, at.sub("which"), &c, need.key.Arg)
 			need.given = map[string]string{need.key.Earlier(): c.given[need.key.Arg]}
 		}
-		before := b.call(p, place{at.sub(need.Name).id, at.step, need.clauses}, need.call)
+		before := b.meet(p, at, need)
 		p, out.failed, out.refused = before.succeeded, out.failed.join(before.failed), out.refused.join(before.refused)
 	}
 	p = b.choose(p, at.sub("fill"), &c, "")

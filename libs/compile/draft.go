@@ -30,8 +30,9 @@ import (
 // A Summary is what the compiler keeps of some runs. It is valid for the source that it was made with.
 type Summary = mine.Summary
 
-// SummaryVersion changes whenever a stored summary would no longer be the one that this release makes.
-const SummaryVersion = mine.Version
+// Version changes with each release that reads a text or summarises a run differently.
+// Stored summaries are then made again, and the next build counts as the author's own change.
+const Version = 1
 
 // NewSummary returns the summary of no runs.
 func NewSummary() *Summary { return mine.NewSummary() }

@@ -32,9 +32,8 @@ const (
 	labelGiveUp = "give_up"
 )
 
-// stages lays out a skill that has tools and no steps for them: a hub for each
-// gate that the runs pass, and a last one for everything else.
-func (b *builder) stages(p path) path {
+// tools lays out a skill that has tools and no steps for them.
+func (b *builder) tools(p path) path {
 	names := slices.Sorted(maps.Keys(b.lessons.Ops))
 	inSections := map[string]bool{}
 	for _, name := range names {
@@ -44,21 +43,26 @@ func (b *builder) stages(p path) path {
 	}
 	h := hub{
 		place: place{clauses: b.topics().Directives(inSections)},
-		talks: b.lessons.Talks || b.lessons.Runs == 0, loose: b.lessons.Loose,
+		ops:   names, leave: "finish", talks: b.lessons.Talks || b.lessons.Runs == 0, loose: b.lessons.Loose,
 	}
-	gates := slices.DeleteFunc(slices.Clone(b.lessons.Gates), func(gate []string) bool { return !b.requires(gate) })
+	return b.say(b.staged(p, h, b.lessons.Gates), place{id: "wrap_up"}, "Tell the user what came of their request.")
+}
+
+// staged lays out a hub behind some gates, each of which gets a hub of its own for what runs do before it.
+func (b *builder) staged(p path, last hub, gates [][]string) path {
+	gates = slices.DeleteFunc(slices.Clone(gates), func(gate []string) bool { return !b.requires(gate) })
 	for i, gate := range gates {
-		h.id, h.gate = fmt.Sprintf("stage%d", i+1), gate
-		h.ops = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !b.comesBefore(name, gates, i) })
+		h := last
+		h.place, h.gate, h.leave = last.sub(fmt.Sprint("stage", i+1)), gate, ""
+		h.ops = slices.DeleteFunc(slices.Clone(last.ops), func(name string) bool { return !b.comesBefore(name, gates, i) })
 		first := len(b.states)
 		p = b.hub(p, h)
-		h.previous = slices.DeleteFunc(slices.Clone(b.states[first:]), func(s *node) bool { return s.Call == nil || !slices.Contains(gate, s.Call.Operation) })
-		p = b.share(p, h.previous)
+		last.previous = slices.DeleteFunc(slices.Clone(b.states[first:]), func(s *node) bool { return s.Call == nil || !slices.Contains(gate, s.Call.Operation) })
+		p = b.share(p, last.previous)
 		p.done = append(slices.Clip(p.done), gate...)
 	}
-	h.id, h.gate, h.leave = "", nil, "finish"
-	h.ops = slices.DeleteFunc(names, func(name string) bool { return gateOf(name, gates) >= 0 && !b.recurs(name) })
-	return b.say(b.hub(p, h), place{id: "wrap_up"}, "Tell the user what came of their request.")
+	last.ops = slices.DeleteFunc(last.ops, func(name string) bool { return gateOf(name, gates) >= 0 && !b.recurs(name) })
+	return b.hub(p, last)
 }
 
 // requires reports whether a gate still has its rule, which the author may have turned off.

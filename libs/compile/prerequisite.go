@@ -2,6 +2,7 @@ package compile
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/skillwright/skillwright/contracts"
@@ -9,6 +10,33 @@ import (
 	"github.com/skillwright/skillwright/libs/operation"
 	"github.com/skillwright/skillwright/libs/procedure"
 )
+
+// meet lays out a prerequisite, in whichever way a judge picks if there are several.
+func (b *builder) meet(p path, at place, need *prerequisite) outcome {
+	options := append([]procedure.Command{need.Command}, need.others...)
+	at.clauses = need.clauses
+	var all outcome
+	for i, start := range b.pick(p, at.sub("which"), options) {
+		c := need.call
+		c.Command, c.given, c.conditions = options[i], maps.Clone(c.given), slices.Clone(c.conditions)
+		out := b.call(start, at.sub(c.Name), c)
+		all = outcome{nil, all.succeeded.join(out.succeeded), all.failed.join(out.failed), all.refused.join(out.refused)}
+	}
+	all.succeeded.done = append(slices.Clip(all.succeeded.done), need.Name)
+	return all
+}
+
+// pick returns a path for each of some commands.
+func (b *builder) pick(p path, at place, options []procedure.Command) []path {
+	if len(options) == 1 {
+		return []path{p}
+	}
+	labels := make([]string, len(options))
+	for i, c := range options {
+		labels[i] = cmp.Or(c.Text, c.Name)
+	}
+	return b.judge(p, at, "Which of these suits the task?", labels...)
+}
 
 // reuse reports whether the call just made is the prerequisite already, and if so gives c the same key.
 func (b *builder) reuse(p path, c *call, need *prerequisite) bool {
@@ -41,6 +69,8 @@ func (b *builder) require(p path, conditions []string) path {
 // A prerequisite is a call that some rules want before another.
 type prerequisite struct {
 	call
+	// others holds the commands that would do as well.
+	others  []procedure.Command
 	key     *contracts.Key
 	clauses []string
 }
@@ -64,6 +94,13 @@ func (b *builder) prerequisites(p path, c call) []*prerequisite {
 		i := slices.IndexFunc(needs, func(n *prerequisite) bool { return n.Name == command.Name })
 		if i < 0 {
 			i, needs = len(needs), append(needs, &prerequisite{call: call{Command: command, within: append(slices.Clip(c.within), c.Name)}})
+		}
+		if len(needs[i].others) == 0 {
+			for _, other := range r.Needs[1:] {
+				if !operation.IsWildcard(other.Operation) {
+					needs[i].others = append(needs[i].others, b.commandFor(other))
+				}
+			}
 		}
 		needs[i].key = cmp.Or(needs[i].key, key)
 		if r.If != "" {

@@ -89,14 +89,7 @@ func (w *walk) action(p path, at place, step *procedure.Step, a procedure.Action
 	if a.Optional {
 		p, skipped = w.branch(p, at.sub("if").sub(options[0].Name), []procedure.Action{a}, "Does this step call for `"+cmp.Or(options[0].Text, options[0].Name)+"` now?")
 	}
-	starts := []path{p}
-	if len(options) > 1 {
-		labels := make([]string, len(options))
-		for i, c := range options {
-			labels[i] = cmp.Or(c.Text, c.Name)
-		}
-		starts = w.judge(p, at.sub("which"), "Which of these suits the task?", labels...)
-	}
+	starts := w.pick(p, at.sub("which"), options)
 	var back *string
 	if step.Loop != nil && step.Loop.OnFailure {
 		back = w.entries[step.Loop.To]
@@ -180,8 +173,17 @@ func (w *walk) extras(p path, at place) path {
 			ops = append(ops, name)
 		}
 	}
-	if len(ops) == 0 {
-		return p
+	gates := slices.DeleteFunc(slices.Clone(w.lessons.Gates), func(gate []string) bool {
+		return slices.ContainsFunc(gate, func(name string) bool { return !w.belongsHere(name) })
+	})
+	return w.staged(p, hub{place: at, ops: ops, leave: "go_on"}, gates)
+}
+
+// belongsHere reports whether an operation of a gate is one that the text leaves out, and that runs have made by this point.
+func (w *walk) belongsHere(name string) bool {
+	op := w.lessons.Ops[name]
+	if _, named := w.procedure.Commands[name]; named || len(op.Slots) == 0 {
+		return !named
 	}
-	return w.hub(p, hub{place: at, ops: ops, leave: "go_on"})
+	return slices.Max(op.Slots) == w.slot && (len(op.Slots) == 1 || op.Effect == contracts.EffectRead)
 }

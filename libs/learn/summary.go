@@ -31,10 +31,10 @@ func Summarize(ctx context.Context, draft *compile.Draft, batches archive.Batche
 // loadLearning returns what has been learned of a source, which may be nothing.
 func loadLearning(ctx context.Context, st *store.Store, skill contracts.SkillKey, source contracts.Digest) (*contracts.Learning, error) {
 	l, err := st.Learning(ctx, skill)
-	if err != nil || l != nil && l.Source == source && l.Layout == compile.SummaryVersion {
+	if err != nil || l != nil && l.Source == source && l.Layout == compile.Version {
 		return l, err
 	}
-	return &contracts.Learning{Format: contracts.LearningFormat, Source: source, Layout: compile.SummaryVersion}, nil
+	return &contracts.Learning{Format: contracts.LearningFormat, Source: source, Layout: compile.Version}, nil
 }
 
 // catchUp brings l up to the end of the archive, and returns the machine that it then gives.

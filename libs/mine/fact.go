@@ -2,9 +2,6 @@ package mine
 
 import "cmp"
 
-// Version changes whenever the facts of a run do, so that stored summaries are made again.
-const Version = 1
-
 // A fact is something that a run shows of the operation Op. Its kind says what A, B and C are.
 type fact struct {
 	Kind kind   `json:"k"`

@@ -117,7 +117,7 @@ func (l leaf) test() string {
 	case v.Type == gjson.Number && v.Num == 0:
 		return "%s == 0"
 	case v.Type == gjson.Number:
-		return "%s != 0"
+		return "%s not in [0, None]"
 	case v.IsArray() && !v.Get("0").Exists():
 		return "empty(%s)"
 	case v.IsArray():

@@ -9,8 +9,8 @@ import (
 	"github.com/skillwright/skillwright/libs/store"
 )
 
-// An exchange is the messages of one correlation, and what has been heard in answer.
-type exchange struct {
+// An errand is the messages of one correlation, and what has been heard in answer.
+type errand struct {
 	bus    *bus.Bus
 	store  *store.Store
 	header contracts.Header
@@ -22,14 +22,14 @@ type exchange struct {
 	finished   *contracts.JobFinished
 }
 
-func newExchange(b *bus.Bus, st *store.Store, skill contracts.SkillKey) (_ *exchange, err error) {
-	e := &exchange{bus: b, store: st, header: contracts.NewHeader(skill), unanswered: make(map[string]bool)}
+func newErrand(b *bus.Bus, st *store.Store, skill contracts.SkillKey) (_ *errand, err error) {
+	e := &errand{bus: b, store: st, header: contracts.NewHeader(skill), unanswered: make(map[string]bool)}
 	e.watch, err = b.Watch(e.header, contracts.TopicTraceReplayed, contracts.TopicJobFinished)
 	return e, err
 }
 
 // record sends batches and waits until they are archived.
-func (e *exchange) record(ctx context.Context, batches []archive.Batch, deferred bool) error {
+func (e *errand) record(ctx context.Context, batches []archive.Batch, deferred bool) error {
 	for _, batch := range batches {
 		payload, err := e.store.Offload(ctx, batch.Payload)
 		if err != nil {
@@ -44,12 +44,12 @@ func (e *exchange) record(ctx context.Context, batches []archive.Batch, deferred
 	return e.listen(ctx, func() bool { return len(e.unanswered) == 0 })
 }
 
-func (e *exchange) awaitJob(ctx context.Context) error {
+func (e *errand) awaitJob(ctx context.Context) error {
 	return e.listen(ctx, func() bool { return e.finished != nil })
 }
 
 // listen takes in answers until done says that they are enough.
-func (e *exchange) listen(ctx context.Context, done func() bool) error {
+func (e *errand) listen(ctx context.Context, done func() bool) error {
 	for !done() {
 		m, err := e.watch.Next(ctx)
 		if err != nil {

@@ -1,0 +1,20 @@
+GOLANGCI_LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+
+.PHONY: build test lint accuracy bench
+
+build:
+	go build -trimpath -ldflags='-s -w' -o bin/ ./cmd/skillwright
+
+test:
+	go test work
+
+lint:
+	go vet work
+	GOWORK=off go build ./...
+	$(GOLANGCI_LINT) run ./... ./tests/...
+
+accuracy:
+	go test ./tests/accuracy -count=1 -run 'HeldOut|CrossValidation|OtherNames' -v
+
+bench:
+	go test work -p 1 -run '^$$' -bench .

@@ -1,0 +1,123 @@
+//go:build unix
+
+// Package speed times whole commands on the corpus.
+package speed
+
+import (
+	"bufio"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"syscall"
+	"testing"
+
+	"github.com/skillwright/skillwright/contracts"
+	"github.com/skillwright/skillwright/libs/trace"
+)
+
+const corpus = "../../../shared/corpus"
+
+// command builds the binary, and returns a function that runs it with a new store and notes its peak memory.
+func command(b *testing.B) func(args ...string) {
+	b.Helper()
+	if _, err := os.Stat(corpus); err != nil {
+		b.Skipf("the corpus is not beside the repository: %v", err)
+	}
+	binary := filepath.Join(b.TempDir(), "skillwright")
+	if out, err := exec.CommandContext(b.Context(), "go", "build", "-o", binary, "github.com/skillwright/skillwright/cmd/skillwright").CombinedOutput(); err != nil {
+		b.Fatalf("%v\n%s", err, out)
+	}
+	var peak float64
+	return func(args ...string) {
+		cmd := exec.CommandContext(b.Context(), binary, args...)
+		cmd.Env = append(os.Environ(), "SKILLWRIGHT_HOME="+b.TempDir(), "SKILLWRIGHT_NATS_URL=")
+		if out, err := cmd.CombinedOutput(); err != nil && cmd.ProcessState.ExitCode() != 1 {
+			b.Fatalf("%v\n%s", err, out)
+		}
+		// Linux counts in KiB, and macOS in bytes.
+		size := float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
+		if runtime.GOOS != "darwin" {
+			size *= 1024
+		}
+		peak = max(peak, size/1e6)
+		b.ReportMetric(peak, "peak-MB")
+	}
+}
+
+func BenchmarkHelp(b *testing.B) {
+	run := command(b)
+	for b.Loop() {
+		run("--help")
+	}
+}
+
+func BenchmarkCheckFiftySkills(b *testing.B) {
+	run := command(b)
+	skills, _ := filepath.Glob(filepath.Join(corpus, "skills", "[a-z]*", "*", "SKILL.md"))
+	for i, entry := range skills {
+		skills[i] = filepath.Dir(entry)
+	}
+	for b.Loop() {
+		run(append([]string{"check"}, skills...)...)
+	}
+}
+
+var (
+	policy = filepath.Join(corpus, "traces", "tau2-airline")
+	runs   = []string{policy, filepath.Join(corpus, "traces", "tau-airline")}
+)
+
+func buildArgs(b *testing.B, traces ...string) []string {
+	b.Helper()
+	args := []string{"build", filepath.Join(policy, "policy.md"), "--tools", filepath.Join(policy, "tools.json"), "-o", filepath.Join(b.TempDir(), "out"), "--traces"}
+	return append(args, traces...)
+}
+
+// BenchmarkBuild builds from the corpus's 345 airline runs as they are shipped, and then from one and ten copies of them in one format.
+func BenchmarkBuild(b *testing.B) {
+	b.Run("shipped", func(b *testing.B) {
+		run := command(b)
+		for b.Loop() {
+			run(buildArgs(b, runs...)...)
+		}
+	})
+	for _, n := range []int{1, 10} {
+		b.Run(fmt.Sprintf("copies=%d", n), func(b *testing.B) {
+			run, file := command(b), copies(b, n)
+			for b.Loop() {
+				run(buildArgs(b, file)...)
+			}
+		})
+	}
+}
+
+// copies writes each run n times, made distinct by a last message, since the archive keeps a run only once.
+func copies(b *testing.B, n int) string {
+	b.Helper()
+	file, err := os.Create(filepath.Join(b.TempDir(), "runs.jsonl"))
+	if err != nil {
+		b.Fatal(err)
+	}
+	defer file.Close()
+	w := bufio.NewWriter(file)
+	for t, err := range trace.Read(runs...) {
+		for i := 0; i < n && err == nil; i++ {
+			c := *t
+			c.Events = append(slices.Clip(t.Events), contracts.Event{Kind: contracts.EventUser, Text: fmt.Sprint("Bye ", i)})
+			var line []byte
+			if line, err = contracts.Marshal(c); err == nil {
+				_, err = w.Write(append(line, '\n'))
+			}
+		}
+		if err != nil {
+			b.Fatal(err)
+		}
+	}
+	if err := w.Flush(); err != nil {
+		b.Fatal(err)
+	}
+	return file.Name()
+}
