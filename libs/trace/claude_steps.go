@@ -1,15 +1,11 @@
 package trace
 
 import (
-	"cmp"
-	"path"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
-
-	"github.com/tidwall/gjson"
 
 	"github.com/skillwright/skillwright/contracts"
 )
@@ -150,30 +146,3 @@ var refusal = sync.OnceValue(func() *regexp.Regexp {
 })
 
 func isRefusal(result string) bool { return refusal().MatchString(result) }
-
-// noteSkill records what a call that did not fail does to a skill.
-func (s *step) noteSkill() {
-	arg := func(name string) string { return gjson.GetBytes(s.event.Args, name).Str }
-	switch s.event.Name {
-	case "Skill":
-		s.starts = skillName(cmp.Or(arg("skill"), arg("command")))
-	case "Read":
-		s.starts, s.byReading = skillAt(arg("file_path")), true
-	case "Edit", "MultiEdit", "Write":
-		s.edits = skillAt(arg("file_path"))
-	}
-}
-
-// skillName returns the skill that a name such as "/plugin:release" invokes, as the skill calls itself.
-func skillName(invoked string) string {
-	return strings.TrimPrefix(invoked[strings.LastIndexByte(invoked, ':')+1:], "/")
-}
-
-// skillAt returns the name of the skill whose SKILL.md is at a path, if any.
-func skillAt(file string) string {
-	folder, name := path.Split(strings.ReplaceAll(file, `\`, "/"))
-	if !strings.EqualFold(name, "SKILL.md") {
-		return ""
-	}
-	return strings.Trim(path.Base(folder), "./")
-}

@@ -70,7 +70,7 @@ func (c *conversation) finish(a answer) (index int, ok bool) {
 		if a.failed != nil {
 			e.Error = *a.failed
 		} else {
-			e.Error = showsFailure(a.text)
+			e.Error = LooksFailed(a.text)
 		}
 	}
 	return index, ok

@@ -13,8 +13,8 @@ var exitLine = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)^[\[(]?(?:exit[ _](?:code|status)|(?:process |command )?exited with (?:exit )?(?:code|status))[:= ] *(-?\d+)[.\])]?$`)
 })
 
-// showsFailure reports whether a result that carries no flag plainly is an error.
-func showsFailure(result string) bool {
+// LooksFailed reports whether the text of a result, which carries no flag, plainly shows an error.
+func LooksFailed(result string) bool {
 	result = strings.TrimSpace(result)
 	if strings.HasPrefix(result, "{") && strings.HasSuffix(result, "}") {
 		return objectShowsFailure(result)

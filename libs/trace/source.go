@@ -56,7 +56,7 @@ func walk(folder string) iter.Seq2[string, *Error] {
 					return fs.SkipAll
 				}
 			case entry.IsDir():
-				if path != root && (entry.Name() == ".git" || entry.Name() == "node_modules") {
+				if path != root && holdsNoTraces(entry.Name()) {
 					return fs.SkipDir
 				}
 			case mayHoldTraces(entry.Name()) && !isSpecial(path):
@@ -67,6 +67,11 @@ func walk(folder string) iter.Seq2[string, *Error] {
 			return nil
 		})
 	}
+}
+
+// holdsNoTraces knows some folders by name. In "tool-results", Claude Code keeps long results, which may be any JSON or a part of some.
+func holdsNoTraces(folder string) bool {
+	return folder == ".git" || folder == "node_modules" || folder == "tool-results"
 }
 
 func mayHoldTraces(name string) bool {

@@ -21,6 +21,18 @@ type step struct {
 	edits string
 }
 
+// noteSkill records what a call that did not fail does to a skill.
+func (s *step) noteSkill() {
+	s.starts = skillInvoked(s.event.Name, s.event.Args)
+	read, edited := entriesTouched(s.event.Name, s.event.Args)
+	if len(read) > 0 {
+		s.starts, s.byReading = skillAt(read[0]), true
+	}
+	if len(edited) > 0 {
+		s.edits = skillAt(edited[0])
+	}
+}
+
 // A use is the steps from one index up to another. A nested use begins later than its turn, and has the turn's prompt too.
 type use struct {
 	skill          string
