@@ -6,7 +6,6 @@
 package operation
 
 import (
-	"path"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -33,10 +32,7 @@ type Op struct {
 	Words []string
 	// Shell says that a shell ran it.
 	Shell bool
-	// chained says that it runs only if the operation before it succeeded.
-	chained bool
-	// masked says that the call can succeed although it failed.
-	masked bool
+	position
 }
 
 // A Call is a tool call and the operations that it amounts to, in the order in which they run.
@@ -56,22 +52,19 @@ func Parse(tool, args string) Call {
 // Reset makes c the call of a tool with some arguments, reusing its memory.
 func (c *Call) Reset(tool, args string) {
 	c.Args, c.Ops = args, c.Ops[:0]
-	name := OfTool(tool)
-	switch name {
-	case Shell:
+	op := Op{Name: OfTool(tool)}
+	switch {
+	case op.Name == Shell:
 		if script, ok := scriptOf(args); ok {
 			c.Ops = appendScript(c.Ops, script)
 			return
 		}
-	case Edit:
-		if gjson.Get(args, "command").Str == "view" {
-			name = "read"
-			break
-		}
-		c.Ops = append(c.Ops, Op{Name: Edit, Words: editedPaths(args)})
-		return
+	case op.Name == Edit && gjson.Get(args, "command").Str == "view":
+		op.Name = "read"
+	case op.Name == Edit:
+		op.Words = editedPaths(args)
 	}
-	c.Ops = append(c.Ops, Op{Name: name})
+	c.Ops = append(c.Ops, op)
 }
 
 // OfTool returns the operation that a tool stands for. The prefix that a
@@ -111,8 +104,9 @@ func OfTool(tool string) string {
 
 // scriptOf finds the script among a shell tool's arguments, where it is a string or an argument vector.
 func scriptOf(args string) (string, bool) {
-	for _, key := range []string{"command", "cmd", "script"} {
-		switch v := gjson.Get(args, key); {
+	for key, v := range gjson.Parse(args).ForEach {
+		switch {
+		case key.Str != "command" && key.Str != "cmd" && key.Str != "script":
 		case v.Type == gjson.String:
 			return v.Str, true
 		case v.IsArray():
@@ -124,22 +118,4 @@ func scriptOf(args string) (string, bool) {
 		}
 	}
 	return "", false
-}
-
-// editedPaths returns the files named by an editing tool's arguments or by the patch among them.
-func editedPaths(args string) []string {
-	var paths []string
-	for key, v := range gjson.Parse(args).ForEach {
-		switch key.Str {
-		case "file_path", "filePath", "path", "notebook_path", "target_file":
-			return []string{strings.ReplaceAll(v.Str, `\`, "/")}
-		case "input", "patch", "command":
-			for line := range strings.Lines(v.Str) {
-				if _, file, ok := strings.Cut(line, " File: "); ok && strings.HasPrefix(line, "*** ") {
-					paths = append(paths, path.Clean(strings.TrimSpace(file)))
-				}
-			}
-		}
-	}
-	return paths
 }

@@ -12,103 +12,142 @@ const (
 	listing = " (list)"
 )
 
-// unwrap strips the programs that only run another one, such as sudo and `uv run`.
-func unwrap(argv []string) []string {
-	for len(argv) > 1 {
-		switch program := path.Base(argv[0]); {
-		case wrappers[program] && (program != "command" || !isFlag(argv[1])):
-			argv = argv[1:]
-		case runners[program+" "+argv[1]] && len(argv) > 2:
-			argv = argv[2:]
-		default:
-			return argv
-		}
-		for len(argv) > 0 && (isFlag(argv[0]) || strings.Contains(argv[0], "=") || isDuration(argv[0])) {
-			if valueFlags[argv[0]] && len(argv) > 1 {
-				argv = argv[1:]
-			}
-			argv = argv[1:]
-		}
+// programOf names the program of a command, or the script or module that an interpreter is given.
+func programOf(argv []string) (name string, words []string) {
+	name, words = nameOf(argv[0]), argv[1:]
+	if !interpreters[name] && !shells[name] {
+		return name, words
 	}
-	return argv
+	i := firstOperand(words)
+	switch {
+	case i < 0:
+	case name == "python" && i > 0 && words[i-1] == "-m":
+		return words[i], words[i+1:]
+	case IsScript(words[i]), shells[name] && strings.Contains(words[i], "/"):
+		return nameOf(words[i]), words[i+1:]
+	}
+	return name, words
 }
 
-// innerScript returns the script of `bash -c SCRIPT`, or of eval.
-func innerScript(argv []string) (string, bool) {
-	if argv[0] == "eval" {
-		return strings.Join(argv[1:], " "), true
+// nameOf returns the one name of a program that has several paths, versions or launchers.
+func nameOf(file string) string {
+	name := strings.TrimSuffix(path.Base(file), ".exe")
+	if at := strings.IndexByte(name, '@'); at > 0 {
+		name = name[:at]
 	}
-	if shells[path.Base(argv[0])] {
-		for i, word := range argv[:len(argv)-1] {
-			if hasFlag([]string{word}, "-c") {
-				return argv[i+1], true
-			}
+	switch name {
+	case "py":
+		return "python"
+	case "pip3":
+		return "pip"
+	case "py.test":
+		return "pytest"
+	case "gradlew", "mvnw":
+		return strings.TrimSuffix(name, "w")
+	case "test":
+		// A project's own scripts/test is not the shell's test.
+		if file != name && !path.IsAbs(file) || strings.Contains(file, "script") {
+			return "./test"
 		}
 	}
-	return "", false
+	if version, ok := strings.CutPrefix(name, "python"); ok && strings.Trim(version, "0123456789.") == "" {
+		return "python"
+	}
+	return name
 }
 
-// identify names a command by its program and subcommands, or by the script that an interpreter is given.
-func identify(argv []string) Op {
-	name, words := program(argv)
-	for range subcommandDepth(name, words) {
+// goalsOf returns the goals that a build tool is given, each of which is an operation.
+func goalsOf(program string, words []string) []string {
+	if !buildTools[program] {
+		return nil
+	}
+	var goals []string
+	for i := firstOperand(words); i >= 0 && len(goals) < maxGoals; i = firstOperand(words) {
+		if isSubcommand(words[i]) {
+			goals = append(goals, words[i])
+		}
+		words = words[i+1:]
+	}
+	return goals
+}
+
+// maxGoals bounds the operations of one command, all of which hold its words.
+const maxGoals = 16
+
+func flagsAndSettings(words, goals []string) []string {
+	return slices.DeleteFunc(slices.Clone(words), func(word string) bool { return slices.Contains(goals, word) })
+}
+
+// identify names a command by its program and subcommands.
+func identify(program string, words []string) Op {
+	if program == "yarn" && len(words) > 2 && words[0] == "workspace" {
+		words = words[2:]
+	}
+	name := program
+	for range subcommandDepth(program, words) {
 		i := firstOperand(words)
 		if i < 0 || !isSubcommand(words[i]) {
 			break
 		}
-		sub := words[i]
-		words = slices.Delete(slices.Clone(words), i, i+1)
-		name += " " + sub
+		name, words = name+" "+words[i], without(words, i)
 	}
-	name = withoutRun(name)
-	switch {
-	case slices.Contains(words, "--help") || len(words) == 1 && words[0] == "--version":
-		name = "help"
-	case slices.ContainsFunc(words, func(w string) bool { return w == "--dry-run" || strings.HasPrefix(w, "--dry-run=") }):
-		name += dryRun
-	case lists(name, words):
-		name += listing
+	if packageManagers[program] {
+		name = scriptName(name)
 	}
-	return Op{Name: name, Words: words}
+	return Op{Name: qualify(name, words), Words: words}
 }
 
-// withoutRun gives one name to a package script that can be started with or without "run".
-func withoutRun(name string) string {
+// scriptName gives one name to a package's script, which can be started in several ways.
+func scriptName(name string) string {
+	name = strings.Replace(name, " run-script ", " run ", 1)
+	if name == "npm t" {
+		return "npm test"
+	}
 	manager, script, ok := strings.Cut(name, " run ")
-	if ok && packageManagers[manager] && (manager != "npm" || script == "test" || script == "start") {
+	if ok && (manager != "npm" || script == "test" || script == "start") {
 		return manager + " " + script
 	}
 	return name
 }
 
-func program(argv []string) (name string, words []string) {
-	name, words = strings.TrimSuffix(path.Base(argv[0]), ".exe"), argv[1:]
-	if strings.HasPrefix(name, "python") {
-		name = "python"
+// qualify sets a command apart from its namesake if its words keep it from doing the work.
+func qualify(name string, words []string) string {
+	switch {
+	case slices.Contains(words, "--help"), len(words) == 1 && isEnquiry(name, words[0]):
+		return "help"
+	case slices.ContainsFunc(words, func(word string) bool { return isDryRun(name, word) }):
+		return name + dryRun
+	case lists(name, words):
+		return name + listing
 	}
-	switch name {
-	case "pip3":
-		name = "pip"
-	case "gradlew", "mvnw":
-		name = strings.TrimSuffix(name, "w")
+	return name
+}
+
+func isEnquiry(name, flag string) bool {
+	return flag == "--version" || flag == "-h" && !utilities[name]
+}
+
+func isDryRun(name, word string) bool {
+	switch flag, value, _ := strings.Cut(word, "="); flag {
+	case "--dry-run", "--collect-only", "--co", "--no-run", "--listTests", "--list-tests":
+		return value != "false" && value != "none"
+	case "-n":
+		return Family(name) == "make" || name == "git push" || name == "git clean"
+	case "-list":
+		return name == "go test"
+	case "-DskipTests", "-Dmaven.test.skip":
+		return value != "false" && (name == "mvn test" || name == "mvn verify")
 	}
-	if !interpreters[name] && !shells[name] {
-		return name, words
-	}
-	if i := slices.Index(words, "-m"); name == "python" && i >= 0 && i+1 < len(words) && i <= 1 {
-		return words[i+1], words[i+2:]
-	}
-	if i := firstOperand(words); i >= 0 && IsScript(words[i]) {
-		return path.Base(words[i]), words[i+1:]
-	}
-	return name, words
+	return false
 }
 
 // subcommandDepth returns how many of a program's operands can be part of its name.
 func subcommandDepth(program string, words []string) int {
-	i := firstOperand(words)
-	switch {
-	case i < 0 || utilities[program] || plainPrograms[program] || interpreters[program] || shells[program]:
+	if utilities[program] || plainPrograms[program] || interpreters[program] || shells[program] {
+		return 0
+	}
+	switch i := firstOperand(words); {
+	case i < 0:
 		return 0
 	case groups[program] || groups[program+" "+words[i]]:
 		return 2
@@ -130,46 +169,3 @@ func lists(name string, words []string) bool {
 	}
 	return false
 }
-
-func firstOperand(words []string) int {
-	for i := 0; i < len(words); i++ {
-		switch {
-		case valueFlags[words[i]]:
-			i++
-		case !isFlag(words[i]) && !strings.HasPrefix(words[i], "+"):
-			return i
-		}
-	}
-	return -1
-}
-
-// IsScript reports whether a path names a script by its extension.
-func IsScript(file string) bool {
-	return scriptExtensions[path.Ext(file)] && !strings.ContainsAny(file, " \n")
-}
-
-func isFlag(word string) bool { return strings.HasPrefix(word, "-") }
-
-func isDuration(word string) bool {
-	return word != "" && strings.Trim(word, "0123456789.smh") == "" && word[0] <= '9'
-}
-
-func isSubcommand(word string) bool {
-	return word != "" && word[0] >= 'a' && word[0] <= 'z' &&
-		!strings.ContainsFunc(word, func(r rune) bool { return !isLetter(r) && !isDigit(r) && r != '-' && r != ':' && r != '_' })
-}
-
-// hasFlag reports whether the words hold a flag, also within a cluster such as -rf.
-func hasFlag(words []string, flag string) bool {
-	letter := len(flag) == 2 && flag[1] != '-'
-	return slices.ContainsFunc(words, func(w string) bool {
-		return w == flag || strings.HasPrefix(w, flag+"=") || letter && isCluster(w) && strings.IndexByte(w, flag[1]) > 0
-	})
-}
-
-func isCluster(word string) bool {
-	return len(word) > 2 && len(word) <= 5 && word[0] == '-' && !strings.ContainsFunc(word[1:], func(r rune) bool { return !isLetter(r) })
-}
-
-func isLetter(r rune) bool { return r|0x20 >= 'a' && r|0x20 <= 'z' }
-func isDigit(r rune) bool  { return r >= '0' && r <= '9' }

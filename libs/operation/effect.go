@@ -38,32 +38,29 @@ func Classify(op Op, declared *contracts.Tool) contracts.Operation {
 	}
 	if declared != nil {
 		opening := Words(declared.Description)
-		if verb, effect := firstVerb(opening[:min(len(opening), 1)]); verb != "" && verb != "return" {
+		if verb, effect := firstVerb(opening[:min(len(opening), 1)]); verb != "" {
 			return is(effect, fmt.Sprintf("its description starts with %q", verb))
 		}
 	}
 	return is(contracts.EffectUnknown, "nothing tells")
 }
 
-func firstVerb(words []string) (string, contracts.Effect) {
-	for i, word := range words {
-		for _, verb := range []string{word, strings.TrimSuffix(word, "s")} {
-			switch {
-			case writeVerbs[verb]:
-				return verb, contracts.EffectWrite
-			case !readVerbs[verb]:
-			case slices.Contains(words[i:], "or") || slices.Contains(words[i:], "and"):
-				// As in get_or_create: a later verb may write.
-				if later, effect := firstVerb(words[i+1:]); effect == contracts.EffectWrite {
-					return later, effect
-				}
-				fallthrough
-			default:
-				return verb, contracts.EffectRead
+// firstVerb returns the first of some words that tells an effect. In a name
+// such as get_or_create, a later verb that writes outweighs one that reads.
+func firstVerb(words []string) (verb string, effect contracts.Effect) {
+	effect = contracts.EffectUnknown
+	joined := slices.Contains(words, "or") || slices.Contains(words, "and")
+	for _, word := range words {
+		for _, form := range []string{word, strings.TrimSuffix(word, "s")} {
+			if writeVerbs[form] && (verb == "" || joined) {
+				return form, contracts.EffectWrite
+			}
+			if readVerbs[form] && verb == "" {
+				verb, effect = form, contracts.EffectRead
 			}
 		}
 	}
-	return "", contracts.EffectUnknown
+	return verb, effect
 }
 
 // IsFree reports whether an operation is the reading, searching and
@@ -82,22 +79,6 @@ func IsKnown(name string) bool {
 
 // IsIncidental reports whether an operation only prepares the ground, so that no rule should hang on it unasked.
 func IsIncidental(name string) bool { return incidentals[name] || name == Shell }
-
-// IsCheck reports whether an operation judges the work, as tests and linters do.
-func IsCheck(op Op) bool {
-	if utilities[op.Name] || inspections[op.Name] {
-		return false
-	}
-	if !op.Shell && !strings.HasPrefix(op.Name, "run_") {
-		return false
-	}
-	for word := range eachWord(op.Name) {
-		if checks[word] {
-			return true
-		}
-	}
-	return false
-}
 
 // Words splits a name or a sentence into lower-case words, also at the humps of camel case.
 func Words(text string) []string { return slices.Collect(eachWord(text)) }

@@ -58,25 +58,28 @@ func (m Matcher) Match(op *Op, args string) bool {
 		if !Covers(p.Operation, op) || slices.ContainsFunc(p.With, func(word string) bool { return !op.has(word) }) {
 			continue
 		}
-		if p.matches == nil && p.unless == nil {
-			return true
-		}
-		text := args
-		if op.Shell || op.Name == Edit {
-			text = strings.Join(op.Words, " ")
-		}
-		if (p.matches == nil || p.matches.MatchString(text)) && (p.unless == nil || !p.unless.MatchString(text)) {
+		if p.matches == nil && p.unless == nil || p.admits(op, args) {
 			return true
 		}
 	}
 	return false
 }
 
+// admits tries the regular expressions on the words of a command or an edit, and on any other call's arguments.
+func (p *pattern) admits(op *Op, args string) bool {
+	if op.Shell || op.Name == Edit {
+		args = strings.Join(op.Words, " ")
+	}
+	return (p.matches == nil || p.matches.MatchString(args)) && (p.unless == nil || !p.unless.MatchString(args))
+}
+
 // Covers reports whether name is op's own, or stands for a family that op belongs to.
 func Covers(name string, op *Op) bool {
-	rest, ok := strings.CutPrefix(op.Name, name)
-	return ok && (rest == "" || rest[0] == ' ' && !strings.HasSuffix(rest, ")")) ||
-		name == Any || name == Shell && op.Shell || name == Tests && RunsTests(*op)
+	if rest, ok := strings.CutPrefix(op.Name, name); ok && (rest == "" || rest[0] == ' ') {
+		// A dry run or a listing is not the command.
+		return !strings.HasSuffix(rest, ")")
+	}
+	return name == Any || name == Shell && op.Shell || name == Tests && RunsTests(*op)
 }
 
 // IsWildcard reports whether a name covers operations of many families.

@@ -20,7 +20,9 @@ var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
 // appendScript appends the operations of a shell script.
 func appendScript(ops []Op, script string) []Op {
 	w := walker{ops: ops}
-	w.script(script, position{})
+	if !w.plain(script) {
+		w.script(script, position{})
+	}
 	return w.ops
 }
 
@@ -30,9 +32,6 @@ type walker struct {
 	errexit, pipefail bool
 	depth             int
 }
-
-// A position says how a command's exit status bears on its neighbours and on the script's.
-type position struct{ chained, masked bool }
 
 func (w *walker) script(src string, at position) {
 	if w.depth < maxScriptNest && parseable(src) {
@@ -54,40 +53,45 @@ func parseable(src string) bool {
 }
 
 func (w *walker) add(op Op, at position) {
-	op.Shell, op.chained, op.masked = true, at.chained, at.masked
+	op.Shell, op.position = true, at
 	w.ops = append(w.ops, op)
 }
 
 func (w *walker) statements(list []*syntax.Stmt, at position) {
 	for i, s := range list {
-		here := position{chained: at.chained || i > 0 && w.errexit, masked: at.masked || i < len(list)-1 && !w.errexit}
+		here := at
+		if w.errexit {
+			here.chained = here.chained || i > 0
+		} else if i < len(list)-1 {
+			here = at.detached()
+		}
 		w.statement(s, here)
 	}
 }
 
 func (w *walker) statement(s *syntax.Stmt, at position) {
-	at.masked = at.masked || s.Negated || s.Background
+	if s.Negated || s.Background {
+		at = at.detached()
+	}
 	switch cmd := s.Cmd.(type) {
 	case nil:
 	case *syntax.CallExpr:
 		w.nested(cmd, at)
-		w.command(cmd, s.Redirs, at)
+		w.command(argvOf(cmd), s.Redirs, at)
 	case *syntax.BinaryCmd:
-		left, right := at, at
-		switch cmd.Op {
-		case syntax.AndStmt:
-			right.chained = true
-		case syntax.OrStmt:
-			left.masked, right.masked = true, true
-		default:
-			left.masked = at.masked || !w.pipefail
-		}
-		w.statement(cmd.X, left)
-		w.statement(cmd.Y, right)
+		w.binary(cmd, at)
 	case *syntax.Subshell:
 		w.statements(cmd.Stmts, at)
 	case *syntax.Block:
 		w.statements(cmd.Stmts, at)
+	case *syntax.IfClause:
+		at.masked = true
+		condition, then := at.and()
+		w.statements(cmd.Cond, condition)
+		w.statements(cmd.Then, then)
+		if cmd.Else != nil {
+			w.nested(cmd.Else, at)
+		}
 	case *syntax.TimeClause:
 		if cmd.Stmt != nil {
 			w.statement(cmd.Stmt, at)
@@ -97,80 +101,147 @@ func (w *walker) statement(s *syntax.Stmt, at position) {
 	}
 }
 
+func (w *walker) binary(cmd *syntax.BinaryCmd, at position) {
+	var left, right position
+	switch {
+	case cmd.Op == syntax.AndStmt:
+		left, right = at.and()
+	case cmd.Op != syntax.OrStmt:
+		left, right = at.pipe(w.pipefail)
+	case exits(cmd.Y):
+		// `A || exit 1` is `set -e` by hand: A answers for the script, and guards what follows.
+		w.statement(cmd.X, position{chained: at.chained})
+		w.errexit = true
+		return
+	default:
+		left, right = at.detached(), at.detached()
+	}
+	w.statement(cmd.X, left)
+	w.statement(cmd.Y, right)
+}
+
+// exits reports whether a statement ends the script with a failure.
+func exits(s *syntax.Stmt) bool {
+	switch cmd := s.Cmd.(type) {
+	case *syntax.Block:
+		return len(cmd.Stmts) > 0 && exits(cmd.Stmts[len(cmd.Stmts)-1])
+	case *syntax.CallExpr:
+		argv := argvOf(cmd)
+		return len(argv) > 0 && argv[0] == "exit" && !slices.Contains(argv, "0")
+	}
+	return false
+}
+
 // nested lists the statements within a node, such as substitutions and the bodies of loops.
 func (w *walker) nested(n syntax.Node, at position) {
-	at.masked = true
 	syntax.Walk(n, func(n syntax.Node) bool {
 		s, ok := n.(*syntax.Stmt)
 		if ok {
-			w.statement(s, at)
+			w.statement(s, at.detached())
 		}
 		return !ok
 	})
 }
 
-func (w *walker) command(cmd *syntax.CallExpr, redirects []*syntax.Redirect, at position) {
-	argv := make([]string, len(cmd.Args))
-	for i, word := range cmd.Args {
-		argv[i] = textOf(word.Parts)
-	}
-	argv = unwrap(argv)
-	if len(argv) == 0 {
-		return
-	}
-	if argv[0] == "set" {
-		w.errexit = w.errexit || hasFlag(argv, "-e")
-		w.pipefail = w.pipefail || slices.Contains(argv, "pipefail")
+func (w *walker) command(argv []string, redirects []*syntax.Redirect, at position) {
+	if argv = unwrap(argv); len(argv) == 0 {
 		return
 	}
 	if inner, ok := innerScript(argv); ok {
+		// The options that an inner script sets end with it.
+		errexit, pipefail := w.errexit, w.pipefail
 		w.script(inner, at)
+		w.errexit, w.pipefail = errexit, pipefail
 		return
 	}
-	op := identify(argv)
-	if files := writtenFiles(op, redirects); len(files) > 0 {
+	switch argv[0] {
+	case "set":
+		w.errexit = !slices.Contains(argv, "+e") && (w.errexit || hasFlag(argv, "-e"))
+		w.pipefail = w.pipefail || slices.Contains(argv, "pipefail")
+	case "apply_patch":
+		w.add(Op{Name: Edit, Words: patchedFiles(strings.Join(argv[1:], "\n") + hereDocument(redirects))}, at)
+	default:
+		w.program(argv, redirects, at)
+	}
+}
+
+func (w *walker) program(argv []string, redirects []*syntax.Redirect, at position) {
+	name, words := programOf(argv)
+	if goals := goalsOf(name, words); len(goals) > 0 {
+		for i, goal := range goals {
+			here := at
+			here.chained = at.chained || i > 0
+			w.add(Op{Name: qualify(name+" "+goal, words), Words: flagsAndSettings(words, goals)}, here)
+		}
+		return
+	}
+	op := identify(name, words)
+	if files := writtenFiles(op, outputFiles(redirects)); len(files) > 0 && !w.logs(at) {
 		op = Op{Name: Edit, Words: files}
 	}
 	w.add(op, at)
 }
 
-// writtenFiles returns the files that a text utility changes. Other programs'
-// redirected output is a log of their work, not an edit.
-func writtenFiles(op Op, redirects []*syntax.Redirect) []string {
-	if !utilities[op.Name] && op.Name != "perl" {
-		return nil
+// logs reports whether a command at some position passes on the output of a program, as in `go test | tee out`.
+func (w *walker) logs(at position) bool {
+	if !at.fed {
+		return false
 	}
+	for _, op := range slices.Backward(w.ops) {
+		if doesWork(op) || !op.fed {
+			return doesWork(op)
+		}
+	}
+	return false
+}
+
+func outputFiles(redirects []*syntax.Redirect) []string {
 	var files []string
-	operands := slices.DeleteFunc(slices.Clone(op.Words), isFlag)
-	inPlace := slices.ContainsFunc(op.Words, func(w string) bool { return strings.HasPrefix(w, "-i") || w == "-pi" || w == "--in-place" })
-	switch {
-	case op.Name == "tee":
-		files = operands
-	case (op.Name == "sed" || op.Name == "perl") && inPlace && len(operands) > 1:
-		files = operands[1:]
-	}
 	for _, r := range redirects {
-		if r.Op == syntax.RdrOut || r.Op == syntax.AppOut {
+		if (r.Op == syntax.RdrOut || r.Op == syntax.AppOut) && (r.N == nil || r.N.Value == "1") {
 			files = append(files, textOf(r.Word.Parts))
 		}
 	}
-	return slices.DeleteFunc(files, func(f string) bool { return strings.HasPrefix(f, "/dev/") })
+	return files
+}
+
+func hereDocument(redirects []*syntax.Redirect) string {
+	for _, r := range redirects {
+		if r.Hdoc != nil {
+			return textOf(r.Hdoc.Parts)
+		}
+	}
+	return ""
+}
+
+func argvOf(cmd *syntax.CallExpr) []string {
+	argv := make([]string, len(cmd.Args))
+	for i, word := range cmd.Args {
+		argv[i] = textOf(word.Parts)
+	}
+	return argv
 }
 
 // textOf returns a word without its quotes. Each expansion in it reads as "$".
 func textOf(parts []syntax.WordPart) string {
-	var text string
-	for _, part := range parts {
-		switch part := part.(type) {
-		case *syntax.Lit:
-			text += part.Value
-		case *syntax.SglQuoted:
-			text += part.Value
-		case *syntax.DblQuoted:
-			text += textOf(part.Parts)
-		default:
-			text += "$"
-		}
+	if len(parts) == 1 {
+		return textOfPart(parts[0])
 	}
-	return text
+	var text strings.Builder
+	for _, part := range parts {
+		text.WriteString(textOfPart(part))
+	}
+	return text.String()
+}
+
+func textOfPart(part syntax.WordPart) string {
+	switch part := part.(type) {
+	case *syntax.Lit:
+		return part.Value
+	case *syntax.SglQuoted:
+		return part.Value
+	case *syntax.DblQuoted:
+		return textOf(part.Parts)
+	}
+	return "$"
 }

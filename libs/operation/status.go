@@ -2,10 +2,7 @@ package operation
 
 import (
 	"iter"
-	"regexp"
 	"slices"
-	"strings"
-	"sync"
 
 	"github.com/skillwright/skillwright/contracts"
 )
@@ -36,21 +33,24 @@ func ResultOf(e *contracts.Event) Result {
 // one behind `| tail`. So a check whose output reports failure has failed,
 // whatever the status; and when a script fails, the blame falls on its first
 // check that shows no sign of having passed, or else on its last command.
+// What is chained to a command that failed did not run.
 func (c *Call) Ran(r Result) iter.Seq2[int, Status] {
 	return func(yield func(int, Status) bool) {
-		last := len(c.Ops) - 1
-		stopped, blamed := false, false
-		for i, op := range c.Ops {
+		out := output{text: r.Text}
+		// unexplained says that the call failed, and that no operation has taken the blame yet.
+		unexplained, stopped := r.Failed, false
+		for i := range c.Ops {
+			op := &c.Ops[i]
 			if stopped && op.chained {
 				continue
 			}
+			suspect := unexplained && !op.masked
 			status := Succeeded
-			answerable := r.Failed && !blamed && (!op.masked || i == last)
-			if answerable && i == last || IsCheck(op) && c.checkFailed(i, r.Text, answerable) {
+			if unexplained && i == len(c.Ops)-1 || IsCheck(*op) && c.checkFailed(i, &out, suspect) {
 				status = Failed
+				unexplained = unexplained && op.masked
 			}
-			stopped = status == Failed && answerable
-			blamed = blamed || stopped
+			stopped = status == Failed && !op.ignored
 			if !yield(i, status) {
 				return
 			}
@@ -59,47 +59,22 @@ func (c *Call) Ran(r Result) iter.Seq2[int, Status] {
 }
 
 // checkFailed judges the check at index i by the output of the whole call.
-func (c *Call) checkFailed(i int, output string, answerable bool) bool {
-	if reportsFailure(output) {
-		// Such reports come from test runners, and one that ran later shows that this check let it.
-		return RunsTests(c.Ops[i]) || !slices.ContainsFunc(c.Ops[i+1:], RunsTests)
+// A suspect is a check whose failure would explain that of the call.
+func (c *Call) checkFailed(i int, out *output, suspect bool) bool {
+	earlier, later := c.Ops[:i], c.Ops[i+1:]
+	others := func(is func(Op) bool) bool {
+		return slices.ContainsFunc(earlier, is) || slices.ContainsFunc(later, is)
 	}
-	return answerable && !reportsPass(output)
-}
-
-// RunsTests reports whether an operation is a check that runs tests.
-func RunsTests(op Op) bool {
-	return IsCheck(op) && (strings.Contains(op.Name, "test") || testRunners[op.Name])
-}
-
-// summaryTail is how much of a check's output is searched for its summary.
-const summaryTail = 16 << 10
-
-var tallyOfFailures = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:^|[:,.;=] +)[1-9]\d* (?:tests? |specs? )?(?:failed|failing|failures?)\b|^#? ?fail [1-9]|\(failures=[1-9]`)
-})
-
-func reportsFailure(output string) bool {
-	for line := range strings.Lines(output[max(0, len(output)-summaryTail):]) {
-		line = strings.TrimSpace(line)
-		for _, mark := range []string{"FAIL", "--- FAIL", "not ok ", "npm ERR!", "npm error", "make: ***", "test result: FAILED", "BUILD FAIL", "[INFO] BUILD FAIL"} {
-			if strings.HasPrefix(line, mark) {
-				return true
-			}
-		}
-		if strings.HasSuffix(line, ": command not found") || strings.Contains(line, "fail") && tallyOfFailures().MatchString(line) {
-			return true
-		}
+	// After a test runner, a report of passing is taken to be that runner's.
+	passed := func() bool { return !slices.ContainsFunc(earlier, RunsTests) && out.reportsPass() }
+	switch out.failure() {
+	case testFailure:
+		return RunsTests(c.Ops[i]) || !others(RunsTests)
+	case otherFailure:
+		return !others(doesWork) || !passed()
 	}
-	return false
+	return suspect && !passed() && (!slices.ContainsFunc(later, isGit) || !out.reportsGitFailure())
 }
 
-func reportsPass(output string) bool {
-	for line := range strings.Lines(output) {
-		if strings.HasPrefix(line, "ok ") || strings.HasPrefix(line, "ok\t") || strings.HasPrefix(line, "PASS") ||
-			strings.Contains(line, " passed") || strings.Contains(line, " passing") {
-			return true
-		}
-	}
-	return false
-}
+func doesWork(op Op) bool { return !IsFree(op.Name) && op.Name != Edit }
+func isGit(op Op) bool    { return Family(op.Name) == "git" }

@@ -2,22 +2,29 @@ package operation
 
 import "strings"
 
+const testWords = "test tests runtests e2e pytest unittest jest vitest mocha tox nox rspec phpunit ctest gotestsum nextest bats"
+
 // What is known of command-line programs.
 var (
-	wrappers = set("sudo env time timeout nice nohup command exec xargs npx bunx uvx stdbuf")
-	runners  = set("uv run, poetry run, pipenv run, pdm run, hatch run, bundle exec, pnpm exec, pnpm dlx, yarn dlx, npm exec")
+	wrappers = set("sudo env time timeout nice nohup command exec xargs npx bunx uvx stdbuf xvfb-run cross-env")
+	runners  = set("uv run, poetry run, pipenv run, pdm run, hatch run, conda run, coverage run, bundle exec, pnpm exec, pnpm dlx, yarn dlx, npm exec")
 	shells   = set("sh bash zsh dash")
+	// keywords start a construct of the shell's own, and not a command.
+	keywords = set(`if then elif else fi for select while until do done case esac function time coproc let declare local
+		export readonly typeset nameref`)
 
 	interpreters     = set("python node ruby perl php tsx ts-node pwsh Rscript source .")
 	scriptExtensions = set(".sh .bash .py .js .mjs .cjs .ts .rb .pl .php .ps1 .R")
+	buildTools       = set("make mvn gradle")
 	packageManagers  = set("npm pnpm yarn bun")
 
 	// valueFlags take the next word as their value, which is therefore no subcommand.
-	valueFlags = set("-C -c -R -f -n -u --git-dir --work-tree --repo --prefix --cwd --dir --directory --filter --workspace --with --project --namespace --context --profile --file")
-	listFlags  = set("-l --list --contains --merged --no-merged --points-at --sort --show-current")
+	valueFlags = set(`-C -c -F -R -W -X -f -n -u -w -pl --git-dir --work-tree --repo --prefix --cwd --dir --directory --filter
+		--workspace --with --extra --group --package --python --project --namespace --context --profile --file --env-file`)
+	listFlags = set("-l --list --contains --merged --no-merged --points-at --sort --show-current")
 
 	// groups have commands of two words, such as `gh pr create`.
-	groups = set(`gh, glab, az, aws, gcloud, npm run, pnpm run, yarn run, bun run, go mod, go work, go tool,
+	groups = set(`gh, glab, az, aws, gcloud, npm run, npm run-script, pnpm run, yarn run, bun run, go mod, go work, go tool,
 		git stash, git worktree, git remote, git submodule, git bisect, docker compose, docker image, docker container,
 		kubectl rollout, kubectl config, uv pip, azd env, azd auth`)
 
@@ -30,7 +37,7 @@ var (
 	// plainPrograms take no subcommand.
 	plainPrograms = set(`rm mv cp mkdir rmdir touch chmod chown ln tar zip unzip gzip curl wget ssh scp rsync kill pkill patch open
 		pytest unittest jest vitest mocha tox nox rspec phpunit mypy pyright flake8 pylint eslint tsc prettier black isort gofmt
-		goimports shellcheck staticcheck govulncheck markdownlint rubocop ctest gcc cc clang psql mysql sqlite3 gotestsum`)
+		goimports shellcheck staticcheck govulncheck markdownlint rubocop ctest gcc cc clang psql mysql sqlite3 gotestsum bats`)
 
 	// knownPrograms take a subcommand.
 	knownPrograms = set(`git gh glab go cargo npm pnpm yarn bun deno pip uv poetry twine make just task mvn gradle dotnet swift
@@ -43,16 +50,15 @@ var (
 		git fetch, git remote, git remote show, git remote get-url, git stash list, git worktree list, git symbolic-ref,
 		git for-each-ref, go doc, go list, go env, go version`)
 
-	// checks are the words in the name of a command that judges the work.
-	checks = set(`test tests pytest unittest jest vitest mocha tox nox rspec phpunit ctest gotestsum lint vet check checks clippy
-		typecheck mypy pyright flake8 pylint eslint tsc shellcheck staticcheck govulncheck markdownlint rubocop verify validate`)
-	// testRunners are the checks that run tests without having "test" in their name.
-	testRunners = set("jest mocha rspec phpunit tox nox")
+	// checks and testRunners are the words in the name of a command that judges the work, and of one that runs tests.
+	checks = set(testWords + ` lint vet check checks clippy typecheck mypy pyright flake8 pylint eslint tsc shellcheck
+		staticcheck govulncheck markdownlint rubocop verify validate ci`)
+	testRunners = set(testWords)
 
 	// incidentals prepare the ground. An agent needs them or not, depending on what it finds and on its own tools.
 	incidentals = set(`edit, mkdir, rmdir, rm, mv, cp, touch, chmod, ln, open, kill, source, ., python, node, git add, git checkout,
 		git switch, git stash, git stash pop, git restore, npm install, npm ci, pnpm install, yarn install, pip install,
-		gh auth login, bun`)
+		gh auth login, bun, uv sync, uv pip install, poetry install, bundle install, go mod download`)
 
 	writingCommands = set(`edit, rm, mv, cp, mkdir, rmdir, touch, chmod, chown, ln, scp, rsync, kill, pkill, patch, git tag, git branch,
 		git checkout, git switch, git stash, git pull, git rebase, git cherry-pick, git clone, git config, git clean, git rm,
@@ -65,7 +71,7 @@ var (
 		think status retrieve browse scan preview estimate validate verify compare summarize analyze is has can ls logs diff
 		info whoami plan locate identify authenticate`)
 	writeVerbs = set(`create add insert update modify edit change set write put post patch delete remove cancel send submit
-		book reserve schedule reschedule transfer pay charge refund return exchange publish push commit merge deploy apply
+		schedule transfer publish push commit merge deploy apply
 		install uninstall upload reset revert restore rollback enable disable start stop restart suspend resume assign approve
 		reject close archive rename move append share invite grant revoke release issue save destroy drop promote notify toggle
 		bump init provision purge register replace reply`)

@@ -27,8 +27,8 @@ type Procedure struct {
 
 	skill   *skill.Skill
 	catalog *operation.Catalog
-	// read holds the reading of each clause that has been weighed as a step.
-	read map[*skill.Clause]*stepReader
+	// read holds the reading of each entry that has been weighed as a step.
+	read map[reading]*stepReader
 }
 
 // A Step is one step, and what its text asks for.
@@ -40,7 +40,7 @@ type Step struct {
 	When    string
 	Actions []Action
 	Work    Work
-	// Asks says that the step waits for the user's go-ahead before its action of index AsksBefore.
+	// Asks says that the step waits for the user's answer before its action of index AsksBefore.
 	Asks       bool
 	AsksBefore int
 	// Exit is the sentence that says when to stop after this step, other than on failure.
@@ -49,6 +49,13 @@ type Step struct {
 	StopsOnFailure bool
 	Retries        int
 	Loop           *Loop
+
+	// needsConsent says that what it asks the user for is a go-ahead, and not a fact.
+	needsConsent bool
+	// precedesChanges says that its commands come before changes that need not be checked again.
+	precedesChanges bool
+	// deeds are the operations that it calls by a verb, as in "Commit the change".
+	deeds []string
 }
 
 // Work is what a step needs done besides running its commands.
@@ -96,11 +103,16 @@ type Command struct {
 
 // Read reads a skill.
 func Read(s *skill.Skill, catalog *operation.Catalog) *Procedure {
-	p := &Procedure{skill: s, catalog: catalog, Commands: map[string]Command{}, read: map[*skill.Clause]*stepReader{}}
-	list, binding := p.chooseList()
-	p.readSteps(list)
-	p.stateSteps(binding)
+	p := &Procedure{skill: s, catalog: catalog, Commands: map[string]Command{}, read: map[reading]*stepReader{}}
+	chosen := p.choose()
+	p.readSteps(chosen.entries)
+	// A use of the skill may have nothing to do with a procedure that is only one of several.
+	if chosen.binding {
+		p.stateSteps()
+	}
+	p.stateSharedChecks(chosen.peers)
 	p.stateSentences()
+	p.stateLooseChecks(chosen)
 	inStep := map[string]bool{}
 	for _, step := range p.Steps {
 		inStep[step.Clause] = true
@@ -129,7 +141,9 @@ func (p *Procedure) Required() []*Action {
 // Command returns the command or the declared tool that a line of an author's own names.
 func (p *Procedure) Command(line string) (Command, bool) {
 	commands := commandsOf(p.catalog, line, "run ")
-	if !strings.Contains(line, " ") && (len(commands) == 0 || commands[0].Tool == operation.Shell && strings.Contains(line, "_")) {
+	// One word with an underscore is a tool's name, unless it is that of a script.
+	isTool := len(commands) == 0 || commands[0].Tool == operation.Shell && strings.Contains(line, "_") && !operation.IsScript(line)
+	if isTool && !strings.Contains(line, " ") {
 		return Command{Op: operation.Op{Name: operation.OfTool(line)}, Tool: line}, line != ""
 	}
 	if len(commands) != 1 {

@@ -4,15 +4,16 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/skillwright/skillwright/libs/skill"
 )
 
 // span stands for a code span in the text that cues are matched against.
 const span = "§"
 
-// maxSentence is how much of a sentence is read, in bytes. Each span is judged by the text around it, which is quadratic.
-const maxSentence = 2000
+// A sentence of more bytes or more spans than these is not read. Each span is judged by the text around it, which is quadratic.
+const (
+	maxSentence = 2000
+	maxSpans    = 24
+)
 
 // A sentence is one sentence of a clause, or one half of a sentence split by a semicolon.
 type sentence struct {
@@ -28,7 +29,7 @@ func sentences(source string) []sentence {
 	var spans []string
 	start := 0
 	end := func(at int) {
-		if t := strings.TrimSpace(text.String()); t != "" && len(t) <= maxSentence {
+		if t := strings.TrimSpace(text.String()); t != "" && len(t) <= maxSentence && len(spans) <= maxSpans {
 			all = append(all, sentence{strings.TrimSpace(source[start:at]), strings.ToLower(t), spans})
 		}
 		text.Reset()
@@ -42,14 +43,20 @@ func sentences(source string) []sentence {
 			i += n
 			continue
 		}
-		switch {
+		switch n := strings.IndexAny(rest, "`*.!?;§。；"); {
+		case n != 0:
+			if n < 0 {
+				n = len(rest)
+			}
+			text.WriteString(rest[:n])
+			i += n
 		case strings.HasPrefix(rest, span):
 			i += len(span)
 		case strings.HasPrefix(rest, "。"), strings.HasPrefix(rest, "；"):
 			i += len("。")
 			end(i)
 		case rest[0] == '*', rest[0] == '`':
-			i++
+			i = len(source) - len(strings.TrimLeft(rest, rest[:1]))
 		default:
 			text.WriteByte(rest[0])
 			if i++; endsSentence(source[:i], source[i:]) {
@@ -77,7 +84,7 @@ func codeSpan(text string) (code string, length int) {
 }
 
 func endsSentence(before, after string) bool {
-	if !strings.ContainsAny(before[len(before)-1:], ".!?;") || !strings.HasPrefix(strings.TrimLeft(after, "*"), " ") {
+	if !strings.HasPrefix(strings.TrimLeft(after, "*"), " ") {
 		return false
 	}
 	return !slices.ContainsFunc([]string{"e.g.", "i.e.", "vs.", "E.g."}, func(s string) bool { return strings.HasSuffix(before, s) })
@@ -99,25 +106,15 @@ func (s sentence) slice(from, to int) sentence {
 	return sentence{s.raw, s.text[from:to], s.spans[first : first+strings.Count(s.text[from:to], span)]}
 }
 
-// isConditional reports whether a text puts a condition on what it asks.
-func isConditional(text string) bool {
-	return conditional.in(text) && conditional.in(harmless().ReplaceAllString(text, "")) || platform.in(text)
-}
-
 // plain returns Markdown source as cues read it.
-func plain(source string) string {
-	var texts []string
-	for _, s := range sentences(source) {
-		texts = append(texts, s.text)
+func plain(source string) string { return join(sentences(source)) }
+
+func join(all []sentence) string {
+	texts := make([]string, len(all))
+	for i, s := range all {
+		texts[i] = s.text
 	}
 	return strings.Join(texts, " ")
-}
-
-func isDirective(c *skill.Clause) bool {
-	return c.Kind != skill.Heading && c.Kind != skill.Fence &&
-		slices.ContainsFunc(sentences(c.Text), func(s sentence) bool {
-			return !strings.HasPrefix(s.text, span) && imperative.in(s.text) || modal.in(s.text)
-		})
 }
 
 // number reads a small number, in digits or in words, and returns 0 for anything else.
@@ -125,8 +122,10 @@ func number(text string) int {
 	if n, err := strconv.Atoi(text); err == nil {
 		return n
 	}
-	return map[string]int{
-		"once": 1, "one": 1, "twice": 2, "two": 2, "three": 3, "four": 4, "five": 5, "ten": 10,
-		"一": 1, "二": 2, "三": 3, "四": 4, "五": 5, "六": 6, "七": 7, "八": 8, "九": 9, "十": 10,
-	}[text]
+	return numerals[text]
+}
+
+var numerals = map[string]int{
+	"once": 1, "one": 1, "twice": 2, "two": 2, "three": 3, "four": 4, "five": 5, "ten": 10,
+	"一": 1, "二": 2, "三": 3, "四": 4, "五": 5, "六": 6, "七": 7, "八": 8, "九": 9, "十": 10,
 }

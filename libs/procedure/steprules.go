@@ -2,6 +2,7 @@ package procedure
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/skillwright/skillwright/contracts"
 	"github.com/skillwright/skillwright/libs/operation"
@@ -15,65 +16,75 @@ func (p *Procedure) state(r contracts.Rule) {
 	p.Rules = append(p.Rules, r)
 }
 
-// stateSteps states the rules that the order of the steps implies. Where the
-// procedure is only one of several, a use of the skill may have nothing to do
-// with it, and so it implies none.
-func (p *Procedure) stateSteps(binding bool) {
-	if !binding {
+// stateSteps states the rules that the order of the steps implies.
+func (p *Procedure) stateSteps() {
+	if len(p.Required()) > maxActions {
 		return
 	}
+	lastWord := p.lastWord()
 	// earlier holds the operations named so far: a later step cannot forbid what an earlier one asks for.
 	earlier := map[string]bool{}
 	var latest []contracts.Pattern
 	for i, step := range p.Steps {
-		for j := 0; j <= len(step.Actions); j++ {
-			if step.Asks && step.AsksBefore == j && step.When == "" {
-				if on := p.writesFrom(i, j, earlier); len(on) > 0 {
-					p.state(contracts.Rule{Kind: contracts.RuleUserTurn, On: on, Needs: latest, Step: step.ID, Clause: step.Clause})
-				}
+		// guard states a rule on the writes that are first named at or after the action j.
+		guard := func(kind contracts.RuleKind, j int) {
+			if on := p.writesFrom(i, j, earlier); len(on) > 0 {
+				p.state(contracts.Rule{Kind: kind, On: on, Needs: latest, Step: step.ID, Clause: step.Clause})
+			}
+		}
+		for j := range len(step.Actions) + 1 {
+			if step.When == "" && step.needsConsent && step.AsksBefore == j {
+				guard(contracts.RuleUserTurn, j)
 			}
 			if j == len(step.Actions) {
 				break
 			}
-			a := step.Actions[j]
+			a := &step.Actions[j]
 			for _, c := range a.Options {
 				earlier[c.Name] = true
 			}
-			if step.When == "" && !a.Optional {
-				p.require(i, j, earlier)
-				latest = a.Needs
+			if step.When != "" || a.Optional {
+				continue
 			}
+			latest = a.Needs
+			guard(contracts.RuleBefore, j+1)
+			must := contracts.Rule{Kind: contracts.RuleMust, Needs: a.Needs, Step: step.ID, Clause: step.Clause}
+			if a == lastWord {
+				must = asEvidence(must)
+			}
+			p.state(must)
+		}
+		for _, name := range deedsIn(strings.ToLower(step.Title)) {
+			earlier[name] = true
 		}
 	}
 }
 
-// require states the rules for the action j of step i.
-func (p *Procedure) require(i, j int, earlier map[string]bool) {
-	step, a := p.Steps[i], p.Steps[i].Actions[j]
-	if on := p.writesFrom(i, j+1, earlier); len(on) > 0 {
-		p.state(contracts.Rule{Kind: contracts.RuleBefore, On: on, Needs: a.Needs, Step: step.ID, Clause: step.Clause})
-	}
-	must := contracts.Rule{Kind: contracts.RuleMust, Needs: a.Needs, Step: step.ID, Clause: step.Clause}
-	changes := func(s *Step) bool {
-		return s.Work == Studying || s.Work == Changing && !slices.ContainsFunc(s.Actions, isDocumentEdit)
-	}
-	if p.isLastWord(i, j) && !slices.ContainsFunc(p.Steps[i+1:], changes) {
-		must = asEvidence(must)
-	}
-	p.state(must)
-}
-
-// isLastWord reports whether the action j of step i is the last to run tests or, if none
-// does, the last check. Earlier checks need not be repeated after mending what it finds.
-func (p *Procedure) isLastWord(i, j int) bool {
-	for _, is := range []func(operation.Op) bool{operation.RunsTests, operation.IsCheck} {
-		for _, a := range slices.Backward(p.Required()) {
-			if is(a.Options[0].Op) {
-				return a == &p.Steps[i].Actions[j]
+// lastWord returns the check that must have passed on the code as it ends up: the last
+// to run tests or, if none does, the last check. Earlier checks need not be repeated after
+// mending what it finds. There is none if a later step may change the code.
+func (p *Procedure) lastWord() *Action {
+	for _, is := range []func(Action) bool{Action.runsTests, Action.isCheck} {
+		final := true
+		for _, step := range slices.Backward(p.Steps) {
+			final = final && !step.precedesChanges
+			for j, a := range slices.Backward(step.Actions) {
+				switch {
+				case step.When != "" || a.Optional || !is(a):
+				case final:
+					return &step.Actions[j]
+				default:
+					return nil
+				}
 			}
+			final = final && !step.mayChangeCode()
 		}
 	}
-	return false
+	return nil
+}
+
+func (s *Step) mayChangeCode() bool {
+	return s.Work == Studying && s.deeds == nil || s.Work == Changing && !slices.ContainsFunc(s.Actions, Action.isEdit)
 }
 
 // asEvidence strengthens a rule that a check must pass, so that it must have passed on the code as it ends up.
@@ -82,22 +93,28 @@ func asEvidence(r contracts.Rule) contracts.Rule {
 	return r
 }
 
-func isDocumentEdit(a Action) bool { return a.Options[0].Name == operation.Edit }
-
 // writesFrom returns the patterns of the writes that are first named at or after the action j of step i.
 func (p *Procedure) writesFrom(i, j int, earlier map[string]bool) []contracts.Pattern {
 	var names []string
-	for _, step := range p.Steps[i:] {
+	add := func(name string) {
+		if !earlier[name] && !operation.IsIncidental(name) && !slices.Contains(names, name) && len(names) < maxActions {
+			names = append(names, name)
+		}
+	}
+	for k, step := range p.Steps[i:] {
 		for _, a := range step.Actions[j:] {
 			for _, c := range a.Options {
 				// What is merely suggested, such as a remedy, may be needed at any time.
-				if !a.Optional && !earlier[c.Name] && !operation.IsIncidental(c.Name) && !slices.Contains(names, c.Name) &&
-					p.catalog.Classify(c.Op).Effect == contracts.EffectWrite {
-					names = append(names, c.Name)
+				if !a.Optional && p.catalog.Classify(c.Op).Effect == contracts.EffectWrite {
+					add(c.Name)
 				}
 			}
 		}
-		j = 0
+		if j = 0; k > 0 {
+			for _, name := range step.deeds {
+				add(name)
+			}
+		}
 	}
 	return operation.Patterns(names...)
 }

@@ -17,6 +17,7 @@ func (p *Procedure) stateSentences() {
 			stepOf[id] = step.ID
 		}
 	}
+	stepRules := p.Rules
 	// scoped holds the clauses whose children apply only to some uses of the skill.
 	scoped := map[*skill.Clause]bool{}
 	for c := range p.skill.Clauses() {
@@ -27,10 +28,9 @@ func (p *Procedure) stateSentences() {
 			continue
 		}
 		for _, s := range sentences(withLead(c)) {
-			s = withBareTools(p.catalog, s)
-			for _, r := range slices.Concat(p.prohibitions(s), p.orderings(s), p.obligations(s)) {
-				// A step's own rules already say all that it asks about order.
-				if stepOf[c.ID] == "" || r.Kind == contracts.RuleNever || r.Kind == contracts.RuleAtMost || !p.orders(r.Needs) {
+			s = withBareCommands(p.catalog, s)
+			for _, r := range slices.Concat(p.prohibitions(s), p.orderings(s), p.limits(s), p.obligations(s)) {
+				if stepOf[c.ID] == "" || !isImplied(r, stepRules) {
 					r.Clause, r.Step = c.ID, stepOf[c.ID]
 					p.state(r)
 				}
@@ -39,10 +39,14 @@ func (p *Procedure) stateSentences() {
 	}
 }
 
-// orders reports whether the steps have stated that something comes before their writes.
-func (p *Procedure) orders(needs []contracts.Pattern) bool {
-	return slices.ContainsFunc(p.Rules, func(r contracts.Rule) bool {
-		return r.Step != "" && len(r.On) > 0 && (len(needs) == 0 && r.Kind == contracts.RuleUserTurn || len(needs) > 0 && len(r.Needs) > 0 && r.Needs[0].Operation == needs[0].Operation)
+// isImplied reports whether the rules of the steps already say what a sentence within a step says about order.
+func isImplied(r contracts.Rule, stepRules []contracts.Rule) bool {
+	return slices.ContainsFunc(stepRules, func(s contracts.Rule) bool {
+		if r.Kind == contracts.RuleUserTurn {
+			return s.Kind == r.Kind
+		}
+		sameNeed := len(r.Needs) > 0 && len(s.Needs) > 0 && r.Needs[0].Operation == s.Needs[0].Operation
+		return sameNeed && (len(s.On) > 0 || r.Kind == contracts.RuleMust)
 	})
 }
 
@@ -56,8 +60,8 @@ func withLead(c *skill.Clause) string {
 
 // prohibitions reads "Never run X", where nothing else in the sentence narrows it.
 func (p *Procedure) prohibitions(s sentence) []contracts.Rule {
-	at := forbidding().FindStringSubmatchIndex(s.text)
-	if at == nil || isConditional(s.text[:at[0]]) || !outright.in(s.text[at[1]:]) {
+	at := forbidding.index(s.text)
+	if at == nil || isConditional(s.text[:at[0]]) || !outright.in(s.text[at[1]:]) || exception.in(s.text[at[1]:]) {
 		return nil
 	}
 	spans := s.slice(at[2], at[3]).spans
@@ -92,119 +96,38 @@ func (p *Procedure) prescribes(pattern contracts.Pattern) bool {
 	return false
 }
 
-// orderings reads "Run A before B", "Before B, run A" and "Never B until A", where A may be the user's go-ahead.
-func (p *Procedure) orderings(s sentence) []contracts.Rule {
-	first, then, ok := splitOrder(s)
-	if !ok {
+// limits reads "Run X at most N times" and "Never run X more than N times".
+func (p *Procedure) limits(s sentence) []contracts.Rule {
+	if len(s.spans) != 1 {
 		return nil
 	}
-	on := p.deedsIn(then)
-	if len(on) > 0 && len(first.spans) == 0 && (asking.in(first.text) || approval.in(first.text)) {
-		return []contracts.Rule{{Kind: contracts.RuleUserTurn, On: on}}
+	match := bound.find(s.text)
+	if match == nil || fixing.in(s.text) || narrowing.in(s.text) {
+		return nil
 	}
-	var rules []contracts.Rule
-	for _, a := range actionsIn(p.catalog, first, false) {
-		r := contracts.Rule{Kind: contracts.RuleBefore, On: on, Needs: a.Needs}
-		switch {
-		case a.Optional, slices.ContainsFunc(on, func(q contracts.Pattern) bool { return q.Operation == a.Options[0].Name }):
-			continue
-		case len(on) > 0:
-		case finishing.in(then.text) && operation.IsCheck(a.Options[0].Op):
-			r = asEvidence(r)
-		default:
-			continue
-		}
-		p.remember(a.Options)
-		rules = append(rules, r)
+	// "Only once the tests pass" and "after 3 times" count nothing that is forbidden.
+	counts := strings.HasPrefix(match[2], "time") || (match[1] == "once" || match[1] == "twice") && outright.in(bound.afterLast(s.text))
+	isCeiling := prohibiting.in(s.text) || !strings.HasPrefix(match[0], "more than") && !strings.HasPrefix(match[0], "after")
+	commands, n := commandsOf(p.catalog, s.spans[0], ""), number(match[1])
+	if !counts || !isCeiling || n == 0 || len(commands) != 1 {
+		return nil
 	}
-	return rules
+	return []contracts.Rule{{Kind: contracts.RuleAtMost, On: operation.Patterns(commands[0].Name), Max: n}}
 }
 
-// splitOrder splits a sentence into what must come first and what must wait for it.
-func splitOrder(s sentence) (first, then sentence, ok bool) {
-	at := ordering().FindStringIndex(s.text)
-	if at == nil {
-		return first, then, false
-	}
-	word, left, right := s.text[at[0]:at[1]], s.slice(0, at[0]), s.slice(at[1], len(s.text))
-	isBefore := word == "before" || word == "prior to"
-	switch {
-	case isConditional(left.text):
-		return first, then, false
-	case prohibiting.in(left.text), strings.HasPrefix(word, "only"):
-		return right, left, true
-	case isBefore && strings.Trim(left.text, "- ") == "":
-		// The comma that ends the phrase is the first outside parentheses.
-		comma := strings.IndexAny(asides().ReplaceAllStringFunc(right.text, func(aside string) string { return strings.Repeat(" ", len(aside)) }), ",:")
-		return right.slice(comma+1, len(right.text)), right.slice(0, max(comma, 0)), comma >= 0
-	}
-	return left, right, isBefore
-}
-
-// deedsIn returns the patterns of the calls that a phrase speaks of.
-func (p *Procedure) deedsIn(s sentence) []contracts.Pattern {
-	var patterns []contracts.Pattern
-	for _, code := range s.spans {
-		for _, c := range commandsOf(p.catalog, code, "") {
-			flags := slices.DeleteFunc(c.Qualifiers(), func(word string) bool { return !strings.HasPrefix(word, "-") })
-			patterns = append(patterns, contracts.Pattern{Operation: c.Name, With: slices.DeleteFunc(flags, isOrdinaryFlag)})
-		}
-	}
-	if len(s.spans) == 0 && !strings.Contains(s.text, "force") && !narrowing.in(s.text) {
-		for _, deed := range deeds {
-			if deed.in(s.text) {
-				patterns = append(patterns, contracts.Pattern{Operation: deed.operation})
-			}
-		}
-	}
-	if len(patterns) > 0 || !anyWrite.in(s.text) {
-		return patterns
-	}
-	// "Any action that changes …" means the declared writes, or those of them that the phrase goes on to name.
-	var writes, named []string
-	for _, name := range p.catalog.Declared() {
-		if p.catalog.Classify(operation.Op{Name: name}).Effect == contracts.EffectWrite {
-			writes = append(writes, name)
-			if stems(s.text)[stem(operation.Words(name)[0])] {
-				named = append(named, name)
-			}
-		}
-	}
-	if len(named) > 0 && strings.Contains(s.text, "(") {
-		writes = named
-	}
-	return operation.Patterns(writes...)
-}
-
-// isOrdinaryFlag reports whether a flag says how to write a command, as opposed to singling out a dangerous form of it.
-func isOrdinaryFlag(flag string) bool {
-	return !slices.Contains([]string{"--force", "-f", "--hard", "-D", "-rf", "--prod", "--delete", "--amend"}, flag)
-}
-
-// obligations reads "Always run X", "Run X after every change" and "Run X at most N times".
+// obligations reads "Always run X", "X must pass" and "Run X after every change".
 func (p *Procedure) obligations(s sentence) []contracts.Rule {
-	if len(s.spans) == 0 || ordering.in(s.text) && !bound.in(s.text) {
-		return nil
-	}
-	if match := bound().FindStringSubmatch(s.text); match != nil {
-		commands := commandsOf(p.catalog, s.spans[0], "")
-		counted := match[1] == "once" || match[1] == "twice" || strings.HasPrefix(match[2], "time")
-		if n := number(match[1]); counted && n > 0 && len(s.spans) == 1 && len(commands) == 1 && !fixing.in(s.text) && !narrowing.in(s.text) &&
-			(prohibiting.in(s.text) || !strings.HasPrefix(match[0], "more than") && !strings.HasPrefix(match[0], "after")) {
-			return []contracts.Rule{{Kind: contracts.RuleAtMost, On: operation.Patterns(commands[0].Name), Max: n}}
-		}
+	if len(s.spans) == 0 || !insisting.in(s.text) && !everyEdit.in(s.text) || ordering.in(s.text) {
 		return nil
 	}
 	var rules []contracts.Rule
 	for _, a := range actionsIn(p.catalog, s, false) {
+		if a.Optional || !a.isCheck() {
+			continue
+		}
 		r := contracts.Rule{Kind: contracts.RuleMust, Needs: a.Needs}
-		switch {
-		case a.Optional || !operation.IsCheck(a.Options[0].Op):
-			continue
-		case everyEdit.in(s.text):
+		if everyEdit.in(s.text) {
 			r = asEvidence(r)
-		case !insisting.in(s.text):
-			continue
 		}
 		p.remember(a.Options)
 		rules = append(rules, r)
