@@ -16,7 +16,27 @@ type Trace struct {
 	Outcome Outcome `json:"outcome"`
 	Events  []Event `json:"events"`
 	Usage   Usage   `json:"usage"`
+	// Interventions lists where Skillwright stepped in.
+	Interventions []Intervention `json:"interventions,omitempty"`
 }
+
+// An Intervention is a time that Skillwright told the agent of a rule, or held it to one.
+type Intervention struct {
+	// Event is the number of events that had come before.
+	Event  int    `json:"event"`
+	Action Action `json:"action"`
+	Rule   string `json:"rule"`
+}
+
+// An Action is a way of stepping in.
+type Action string
+
+// The actions.
+const (
+	ActionAdvised     Action = "advised"
+	ActionRefusedCall Action = "refused_call"
+	ActionRefusedStop Action = "refused_stop"
+)
 
 // An Outcome says whether a run achieved its task.
 type Outcome string

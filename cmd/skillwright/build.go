@@ -79,6 +79,9 @@ func runBuild(cmd *cobra.Command, o buildOptions) error {
 		if stored, err = request.Build(ctx, n.bus, n.store, source); err != nil {
 			return err
 		}
+		if _, err := flushSpool(ctx, cmd, n, sessionIdle, stored.Skill); err != nil {
+			return err
+		}
 		if contents, err = client.Reuse(ctx, n.store, stored.Candidate, source, &traces.set); err != nil {
 			return err
 		}

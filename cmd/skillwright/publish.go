@@ -88,6 +88,9 @@ func runPublish(cmd *cobra.Command, name string, paths []string) error {
 				return err
 			}
 		}
+		if _, err := flushSpool(ctx, cmd, n, sessionIdle, request.Skill.Key()); err != nil {
+			return err
+		}
 		if account.Result, err = request.Publish(ctx, n.bus, n.store); err != nil {
 			return err
 		}

@@ -16,7 +16,7 @@ func newTraces() *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	traces.AddCommand(newTracesShow(), newPublish())
+	traces.AddCommand(newTracesShow(), newPublish(), newFlush())
 	return traces
 }
 

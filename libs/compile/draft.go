@@ -13,6 +13,7 @@ package compile
 import (
 	"errors"
 	"io/fs"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -67,6 +68,16 @@ func NewDraft(source *contracts.Source) (*Draft, error) {
 	}
 	d.judge, err = machine.New(spec)
 	return d, err
+}
+
+// Text compiles a skill from its text and some tools alone.
+func Text(s *skill.Skill, tools []contracts.Tool) (*contracts.Machine, error) {
+	d, err := read(s, tools)
+	if err != nil {
+		return nil, err
+	}
+	d.folder = filepath.Base(s.Dir)
+	return d.Machine(NewSummary())
 }
 
 // CheckConfig returns what is wrong with a skill's skillwright.yaml, as a *skill.Error, or nil.

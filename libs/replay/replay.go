@@ -10,7 +10,6 @@ import (
 
 	"github.com/skillwright/skillwright/contracts"
 	"github.com/skillwright/skillwright/libs/machine"
-	"github.com/skillwright/skillwright/libs/operation"
 	"github.com/skillwright/skillwright/libs/rule"
 )
 
@@ -18,19 +17,10 @@ import (
 func Trace(m *machine.Machine, t *contracts.Trace) contracts.Verdict {
 	v := contracts.Verdict{ID: t.ID, Outcome: t.Outcome}
 	f := m.Follow()
-	var call operation.Call
 	for i := range t.Events {
-		switch e := &t.Events[i]; {
-		case e.Kind == contracts.EventUser:
-			f.User(e.Text)
-		case e.Kind == contracts.EventAssistant:
-			f.Assistant(e.Text)
-		case !e.Denied:
-			call.Reset(e.Name, string(e.Args))
-			report(&v, m, i, f.Finish(&call, operation.ResultOf(e)))
-			if f.Misfit != "" && v.Misfit == nil {
-				v.Misfit = &contracts.Deviation{Event: i, Message: f.Misfit}
-			}
+		report(&v, m, i, f.Event(&t.Events[i]))
+		if f.Misfit != "" && v.Misfit == nil {
+			v.Misfit = &contracts.Deviation{Event: i, Message: f.Misfit}
 		}
 	}
 	last := max(0, len(t.Events)-1)

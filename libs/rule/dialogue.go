@@ -5,11 +5,11 @@ import (
 	"unicode/utf8"
 )
 
-// A Dialogue is the state of the exchange between the agent and the user.
+// A Dialogue is the state of the talk between the agent and the user.
 type Dialogue struct {
-	// Answered is the time of the user's latest message that followed one of the agent's.
+	// Answered is the time of the user's latest message that followed a message or a call of the agent's.
 	Answered int `json:"answered,omitzero"`
-	// Spoke says that the agent has said something.
+	// Spoke says that the agent has said or done something. A question may be put through a tool.
 	Spoke bool `json:"spoke,omitzero"`
 	// Pending is the end of the agent's message, if that is the latest event.
 	Pending string `json:"pending,omitzero"`
@@ -36,7 +36,7 @@ func (d *Dialogue) Assistant(text string) {
 }
 
 // Call records a tool call.
-func (d *Dialogue) Call() { d.Pending = "" }
+func (d *Dialogue) Call() { d.Spoke, d.Pending = true, "" }
 
 // Asking reports whether the agent has just asked something, and has had no answer.
 func (d *Dialogue) Asking() bool {

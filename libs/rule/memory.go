@@ -18,12 +18,17 @@ type Memory struct {
 	Recent []string `json:"recent,omitempty"`
 	// Older holds sets of lower-case tokens, each more than twice the size of the next. A set never changes.
 	Older []map[string]struct{} `json:"older,omitempty"`
+	// Drained reports whether a token is among those that Drain has handed out.
+	Drained func(token string) bool `json:"-"`
 }
 
 const maxRecent = 64
 
 // Clone returns a memory that can grow without changing m.
-func (m Memory) Clone() Memory { return Memory{slices.Clip(m.Recent), m.Older} }
+func (m Memory) Clone() Memory {
+	m.Recent = slices.Clip(m.Recent)
+	return m
+}
 
 // Add remembers a text.
 func (m *Memory) Add(text string) {
@@ -33,17 +38,33 @@ func (m *Memory) Add(text string) {
 	if m.Recent = append(m.Recent, text); len(m.Recent) < maxRecent {
 		return
 	}
+	set := m.recentTokens()
+	n := len(m.Older)
+	for ; n > 0 && len(m.Older[n-1]) <= 2*len(set); n-- {
+		maps.Copy(set, m.Older[n-1])
+	}
+	m.Recent, m.Older = nil, append(m.Older[:n:n], set)
+}
+
+func (m *Memory) recentTokens() map[string]struct{} {
 	set := map[string]struct{}{}
 	for _, text := range m.Recent {
 		for token := range readings(text) {
 			set[strings.ToLower(token)] = struct{}{}
 		}
 	}
-	n := len(m.Older)
-	for ; n > 0 && len(m.Older[n-1]) <= 2*len(set); n-- {
-		maps.Copy(set, m.Older[n-1])
+	return set
+}
+
+// Drain empties the memory and returns its tokens in lower case, for a caller
+// that stores them apart and answers for them through Drained.
+func (m *Memory) Drain() []string {
+	set := m.recentTokens()
+	for _, older := range m.Older {
+		maps.Copy(set, older)
 	}
-	m.Recent, m.Older = nil, append(m.Older[:n:n], set)
+	m.Recent, m.Older = nil, nil
+	return slices.Sorted(maps.Keys(set))
 }
 
 // Has reports whether every token of a value has been seen.
@@ -88,7 +109,7 @@ func (m *Memory) hasFolded(token string) bool {
 			}
 		}
 	}
-	return false
+	return m.Drained != nil && m.Drained(lower)
 }
 
 // tokens yields where each token of a text starts and ends.

@@ -1,0 +1,58 @@
+package hook
+
+import "github.com/tidwall/gjson"
+
+func decodeClaude(p gjson.Result) event {
+	e := decodeShared(p)
+	e.agent = p.Get("agent_id").Str
+	switch e.name {
+	case "UserPromptSubmit":
+		e.kind, e.text = prompted, p.Get("prompt").Str
+	case "UserPromptExpansion":
+		e.kind, e.text = invoked, p.Get("command_name").Str
+	case "PreToolUse":
+		e.kind = proposed
+	case "PostToolUse":
+		response := p.Get("tool_response")
+		e.kind, e.result, e.failed = finished, textOf(response), showsFailure(response)
+	case "PostToolUseFailure":
+		e.kind, e.result, e.failed = finished, p.Get("error").String(), true
+	case "Stop", "SubagentStop":
+		e.kind, e.text = stopping, p.Get("last_assistant_message").Str
+		e.busy = p.Get("background_tasks.0").Exists()
+		if e.name == "SubagentStop" && e.agent == "" {
+			e.kind = ignored
+		}
+	case "SessionEnd":
+		e.kind = ended
+	}
+	return e
+}
+
+// A claudeAnswer is the output of a hook for Claude Code and for Codex, which admits no other keys.
+type claudeAnswer struct {
+	Decision      string         `json:"decision,omitzero"`
+	Reason        string         `json:"reason,omitzero"`
+	SystemMessage string         `json:"systemMessage,omitzero"`
+	Specific      specificAnswer `json:"hookSpecificOutput,omitzero"`
+}
+
+type specificAnswer struct {
+	Event              string `json:"hookEventName"`
+	PermissionDecision string `json:"permissionDecision,omitzero"`
+	PermissionReason   string `json:"permissionDecisionReason,omitzero"`
+	Context            string `json:"additionalContext,omitzero"`
+}
+
+func encodeClaude(e *event, a answer) any {
+	out := claudeAnswer{SystemMessage: a.notice}
+	switch {
+	case a.refusal != "" && e.kind == stopping:
+		out.Decision, out.Reason = "block", a.refusal
+	case a.refusal != "":
+		out.Specific = specificAnswer{Event: e.name, PermissionDecision: "deny", PermissionReason: a.refusal}
+	case a.advice != "":
+		out.Specific = specificAnswer{Event: e.name, Context: a.advice}
+	}
+	return out
+}

@@ -1,0 +1,177 @@
+package hook
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+	"sync"
+
+	"github.com/skillwright/skillwright/contracts"
+	"github.com/skillwright/skillwright/libs/machine"
+	"github.com/skillwright/skillwright/libs/rule"
+	"github.com/skillwright/skillwright/libs/trace"
+)
+
+// A use is one use of a skill, while it goes on.
+type use struct {
+	Number int `json:"number"`
+	origin
+	// Agent names the subagent that started it, whose own it then is.
+	Agent string `json:"agent,omitzero"`
+	// Stamps are those of the files that its machine was made from.
+	Stamps   []stamp          `json:"stamps"`
+	Progress machine.Progress `json:"progress"`
+	// Events counts its events, and Calls the calls among them.
+	Events int `json:"events"`
+	Calls  int `json:"calls"`
+	// Advised holds digests of the latest advice, which is not given twice.
+	Advised []string `json:"advised,omitempty"`
+	// Corrected says that the next call follows on something the hook said.
+	Corrected bool `json:"corrected,omitzero"`
+	Turn      turn `json:"turn"`
+
+	m        *machine.Machine
+	follower *machine.Follower
+	// unwritten holds the lines that its log does not have yet.
+	unwritten []line
+	notice    string
+	over      bool
+}
+
+// The suffixes of a use's files.
+const (
+	logFile     = ".log"
+	seenFile    = ".seen"
+	machineFile = ".machine.json"
+)
+
+func (u *use) file(suffix string) string { return fmt.Sprint(u.Number, suffix) }
+
+func (u *use) takeNotice() string {
+	notice := u.notice
+	u.notice = ""
+	return notice
+}
+
+// prepare readies a use's follower. If the build or the skill has changed, it follows the whole run again with the new machine.
+func (s *session) prepare(u *use) error {
+	if u.follower != nil {
+		return nil
+	}
+	if data, err := os.ReadFile(s.path(u.file(machineFile))); err == nil && isCurrent(u.Stamps) {
+		if spec, err := contracts.Decode[contracts.Machine](data, contracts.MachineFormat); err == nil {
+			if u.m, err = machine.New(spec); err == nil {
+				u.follower = u.m.Resume(u.Progress)
+				u.follower.Ledger.Seen.Drained = seenIn(s.path(u.file(seenFile)))
+				return nil
+			}
+		}
+	}
+	if err := s.flush(u); err != nil {
+		return err
+	}
+	if err := s.loadMachine(u); err != nil {
+		return err
+	}
+	recording, err := readLog(s.path(u.file(logFile)))
+	if err != nil {
+		return err
+	}
+	u.follower = u.m.Follow()
+	for i := range recording.Events {
+		u.follower.Event(&recording.Events[i])
+	}
+	if err := os.Remove(s.path(u.file(seenFile))); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
+// seenIn returns the test of whether a file lists a token. The file is read only if a rule asks.
+func seenIn(name string) func(token string) bool {
+	tokens := sync.OnceValue(func() []byte {
+		data, _ := os.ReadFile(name) // There is no file before the first token.
+		return data
+	})
+	return func(token string) bool { return bytes.Contains(tokens(), []byte(" "+token+" ")) }
+}
+
+// add records an event, and returns the rules that it broke.
+func (u *use) add(e contracts.Event) []rule.Breach {
+	if e.Kind == contracts.EventTool {
+		u.Calls++
+		if !e.Denied {
+			e.Driven, u.Corrected = u.Corrected, false
+		}
+	}
+	u.Events++
+	u.unwritten = append(u.unwritten, line{Event: &e})
+	return u.follower.Event(&e)
+}
+
+func (u *use) intervene(action contracts.Action, r *contracts.Rule) {
+	u.Corrected = true
+	u.unwritten = append(u.unwritten, line{Intervention: &contracts.Intervention{Event: u.Events, Action: action, Rule: r.ID}})
+}
+
+// flush appends to a use's files, and leaves in its progress only what must be read at each event.
+func (s *session) flush(u *use) error {
+	var log []byte
+	for _, l := range u.unwritten {
+		data, err := contracts.Marshal(l)
+		if err != nil {
+			return err
+		}
+		log = append(append(log, data...), '\n')
+	}
+	u.unwritten = nil
+	if err := appendTo(s.path(u.file(logFile)), log); err != nil || u.follower == nil {
+		return err
+	}
+	var seen []byte
+	if tokens := u.follower.Ledger.Seen.Drain(); len(tokens) > 0 {
+		seen = []byte(" " + strings.Join(tokens, " ") + " ")
+	}
+	u.m.Rules.Trim(&u.follower.Ledger)
+	u.Progress = u.follower.Progress
+	return appendTo(s.path(u.file(seenFile)), seen)
+}
+
+func appendTo(name string, data []byte) error {
+	if len(data) == 0 {
+		return nil
+	}
+	f, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = f.Write(data)
+	return errors.Join(err, f.Close())
+}
+
+// maxResult is how much of a result is kept. A command's summary is at its end, so a longer one loses its middle.
+const maxResult = 256 << 10
+
+// record returns an event as a trace has it, redacted, or nil if a trace has no such event.
+func record(e *event) *contracts.Event {
+	t := contracts.Trace{Events: make([]contracts.Event, 1)}
+	switch e.kind {
+	case prompted:
+		t.Events[0] = contracts.Event{Kind: contracts.EventUser, Text: e.text}
+	case stopping:
+		t.Events[0] = contracts.Event{Kind: contracts.EventAssistant, Text: e.text}
+	case proposed, finished:
+		result := e.result
+		if len(result) > maxResult {
+			result = strings.ToValidUTF8(result[:maxResult/2]+"\n…\n"+result[len(result)-maxResult/2:], "")
+		}
+		t.Events[0] = contracts.Event{Kind: contracts.EventTool, Name: e.tool, Args: []byte(e.args), Result: result, Error: e.failed}
+	default:
+		return nil
+	}
+	trace.Redact(&t)
+	return &t.Events[0]
+}
