@@ -63,8 +63,15 @@ func goalsOf(program string, words []string) []string {
 	}
 	var goals []string
 	for i := firstOperand(words); i >= 0 && len(goals) < maxGoals; i = firstOperand(words) {
-		if isSubcommand(words[i]) {
-			goals = append(goals, words[i])
+		goal := words[i]
+		if program == "gradle" {
+			// A task may come after its project, as in :app:test, and -x leaves one out.
+			if goal = goal[strings.LastIndexByte(goal, ':')+1:]; i > 0 && words[i-1] == "-x" {
+				goal = ""
+			}
+		}
+		if isSubcommand(goal) {
+			goals = append(goals, goal)
 		}
 		words = words[i+1:]
 	}

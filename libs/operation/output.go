@@ -103,23 +103,21 @@ var tally = sync.OnceValue(func() *regexp.Regexp {
 })
 
 func countsFailedTests(text string) bool {
-	for {
-		at := strings.Index(text, "ail")
-		if at < 0 {
-			return false
-		}
-		start := strings.LastIndexByte(text[:at], '\n') + 1
-		line, rest, _ := strings.Cut(text[start:], "\n")
-		if mayCount(line) && tally().MatchString(line) {
-			return true
-		}
-		text = rest
-	}
+	// The space spares the regular expression those lines that only have a test's name.
+	isTally := func(line string) bool { return containsAny(line, " fail", "Failures: ") && tally().MatchString(line) }
+	return anyLineWith(text, "fail", isTally) || anyLineWith(text, "Failures: ", isTally)
 }
 
-// mayCount is a quick test that spares most lines the regular expression, such as those with a test's name.
-func mayCount(line string) bool {
-	return strings.Contains(line, " fail") && !strings.Contains(line, " 0 fail") || strings.Contains(line, "Failures: ")
+// anyLineWith is anyLine for the lines that hold a word. It is quick if the word's first letter is rare.
+func anyLineWith(text, word string, is func(line string) bool) bool {
+	for at := strings.Index(text, word); at >= 0; at = strings.Index(text, word) {
+		var line string
+		line, text, _ = strings.Cut(text[strings.LastIndexByte(text[:at], '\n')+1:], "\n")
+		if is(line) {
+			return true
+		}
+	}
+	return false
 }
 
 // lastWord matches a line with which a command gives up, or with which an agent prints its exit code.

@@ -15,6 +15,8 @@ func (w *walker) plain(src string) bool {
 	if !ok {
 		return false
 	}
+	w.depth++
+	defer func() { w.depth-- }()
 	var at position
 	for len(words) > 0 {
 		end := slices.IndexFunc(words, isOperator)

@@ -25,6 +25,9 @@ func wrapped(argv []string) []string {
 		return nil
 	case wrappers[program]:
 		return afterOptions(argv[1:])
+	case packageManagers[program] && plainPrograms[argv[1]] && checks[argv[1]]:
+		// As in `yarn jest`.
+		return argv[1:]
 	case program == "docker" && argv[1] == "compose":
 		return inContainer(argv[2:])
 	case program == "docker" || program == "docker-compose" || program == "podman":

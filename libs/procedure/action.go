@@ -55,7 +55,7 @@ func actionsIn(catalog *operation.Catalog, s sentence, granted bool) []Action {
 			actions[last] = merged
 			continue
 		}
-		hedged := !granted && isConditional(before) || endsInCondition(after) || failsOnPurpose(s.text)
+		hedged := !granted && isConditional(before) || awaiting.in(before) || endsInCondition(after) || failsOnPurpose(s.text)
 		for _, c := range commands {
 			a := anyOf([]Command{c}, sample)
 			// A look-up in parentheses is one way among many to learn something.

@@ -9,7 +9,7 @@ type jump struct {
 	onFailure bool
 }
 
-// readControl reads what a sentence of some clause says about stopping, looping and skipping.
+// readControl reads what a sentence of some clause says about stopping, looping and what may be skipped.
 func (r *stepReader) readControl(s sentence, clause string) {
 	failing, conditioned := onFailure.in(s.text), isConditional(s.text)
 	if match := goingTo.find(s.text); match != nil && r.back.when == "" {
@@ -17,6 +17,9 @@ func (r *stepReader) readControl(s sentence, clause string) {
 	}
 	if match := skipping.find(s.text); match != nil && conditioned {
 		r.skip = jump{to: number(match[1]), when: s.raw}
+	}
+	if last := len(r.Actions) - 1; last >= 0 && waiving.in(s.text) {
+		r.Actions[last].Optional = true
 	}
 	limit := bound.find(s.text)
 	if limit != nil && limit[2]+limit[3] != "" {

@@ -21,7 +21,7 @@ var (
 	procedureHeading = newCue(`\b(?:steps?|workflow|process|procedure|instructions|checklist|runbook|playbook|phases|how to|what to do)\b|流程|步骤|清单`)
 	asideHeading     = newCue(`\b(?:examples?|when to|mistakes|pitfalls|tips|principles|options?|references?|resources|troubleshooting|red flags|anti-?patterns?|patterns?|faq|best practices|rationalizations|roll ?back|recovery|contents|triggers|notes|features|alternatives?)\b|示例|常见|参考|原则`)
 	rulesHeading     = newCue(`\b(?:rules|guidelines|constraints|requirements|prerequisites)\b|规则`)
-	checksHeading    = newCue(`^[^\pL]*(?:(?:unit|final|required|run|running|the) )*(?:tests?|testing|checks?|verify|verification|validate|validation|quality gates?|definition of done|done when|acceptance criteria|测试|验证)(?: (?:and \w+|your \w+|the \w+))?[^\pL]*$`)
+	checksHeading    = newCue(`^[^\pL]*(?:(?:unit|final|required|run|running|the) )*(?:tests?|testing|checks?|verify|verification|validate|validation|quality gates?|definition of done|done when|acceptance criteria|after (?:\w+ ){0,2}(?:changes?|editing)|before (?:you )?finish(?:ing)?|when (?:you are )?(?:done|finished)|测试|验证)(?: (?:and \w+|your \w+|the \w+))?[^\pL]*$`)
 	// task is a heading that names one of the things that a skill can be asked for: "Add a migration".
 	task = newCue(`^[^\pL]*\w+ an? `)
 )
@@ -48,6 +48,7 @@ var (
 	calling    = newCue(`(?:\b(?:call|invoke|calling)\b(?: the)?(?: tool)?|调用) *$`)
 	editing    = newCue(lead + `(?:update|edit|add|append|write|record|note|create|更新|修改)`)
 	editTarget = newCue(`(?:\b(?:update|edit|create|write|to|in|into)|更新|修改)(?: the)? ?$`)
+	awaiting   = newCue(`\b(?:before|prior to)(?: you)?(?: run(?:ning)?| call(?:ing)?| us(?:e|ing))? $`)
 	inAnAside  = newCue(`\([^()]*$`)
 )
 
@@ -75,7 +76,7 @@ var (
 	// onFailure is a trailing "if it fails", which says what to do afterwards.
 	onFailure = newCue(`\b(?:if|when|on|unless)\b[^;]*` + failure + `.*|(?:如果|若).*` + failure + `.*`)
 	// sequel starts the part of a sentence that says why a command is run, or what comes of it.
-	sequel    = newCue(`(?:\b(?:and|then|to)|,) (?:fix|check|verify|make sure|confirm|ensure|see|address|resolve|repeat|retry|report|stop|(?:only )?(?:proceed|continue))\b|\b(?:which|because|so that)\b|，(?:确保|如果|若)`)
+	sequel    = newCue(`(?:\b(?:and|then|to)|,) (?:fix|check|verify|make sure|confirm|ensure|see|address|resolve|repeat|retry|report|stop|(?:only )?(?:proceed|continue))\b|\b(?:which|because|so)\b|，(?:确保|如果|若)`)
 	example   = newCue(`\be\.g\b|\bsuch as\b|\blike §|\bor (?:the |your )?(?:\S+ )?equivalent\b|\bor similar\b|appropriate\b|\busually\b|\btypically\b|\bexample\b|例如|比如|示例`)
 	otherwise = newCue(`^(?:or|alternatively)\b`)
 	either    = newCue(`^[\s,)(]*(?:or\b[^§]{0,24}|/|或者?)[\s(]*$`)
@@ -112,17 +113,21 @@ var (
 	skipping = newCue(`\b(?:skip|jump|go|proceed|continue)(?: straight| directly| ahead)? to (?:step|phase)\s*(\d{1,3})`)
 	// sometimes says, beside a condition, that the step it stands in is not always taken.
 	sometimes = newCue(`\bskip this\b|\bskip (?:if|when)\b|\b(?:applies|triggers)(?: only)? (?:if|when)\b|\bthis step is optional|跳过`)
-	bound     = newCue(`\b(?:at most|up to|no more than|more than|maximum of|max(?:imum)?|only|after) ` + amount + `\b(?: (?:more |failed )?(times?|attempts?|tries|retries|rounds|iterations))?|最多 ?(\d{1,3}) ?次`)
+	// waiving takes back the command before it.
+	waiving = newCue(`^[^\pL]*(?:this|the (?:check|command))(?: check| command)? is (?:only )?(?:optional|advisory|best[- ]effort|non-blocking)`)
+	bound   = newCue(`\b(?:at most|up to|no more than|more than|maximum of|max(?:imum)?|only|after) ` + amount + `\b(?: (?:more |failed )?(times?|attempts?|tries|retries|rounds|iterations))?|最多 ?(\d{1,3}) ?次`)
 )
 
 // Cues of rules that hold outside any step.
 var (
 	forbidding = newCue(negation + `(?: ever)?(?: (?:run|use|call|execute|pass|invoke|do|add)|使用|运行|执行|调用)? ?(?:the )?(§(?:,? ?(?:or|and|nor|/|、|或)? ?§)*|force[- ]push)(?: flag| command| option| tool)?`)
 	outright   = newCue(`^[\s.,!)。！]*(?:$|[—–:;(，：]|- |because|since|as it|under any|at all|ever\b|here\b|yourself|manually|in this (?:skill|repo|workflow|project))`)
-	exception  = newCue(`\b(?:unless|except|without|only)\b|除非`)
-	ordering   = newCue(`\b(?:before|prior to|until|unless|without|only after|only if|only when|only once)\b`)
-	approval   = newCue(`^ ?(?:\S+ ){0,3}` + goAhead)
-	asides     = newCue(`\([^()]*\)`)
+	// listLead is a heading or a line that each item below it completes.
+	listLead  = newCue(`^before |^[^\pL]*(?:never|do not|don['’]t|always)(?: run| use)?:?$`)
+	exception = newCue(`\b(?:unless|except|without|only)\b|除非`)
+	ordering  = newCue(`\b(?:before|prior to|until|unless|without|only after|only if|only when|only once)\b`)
+	approval  = newCue(`^ ?(?:\S+ ){0,3}` + goAhead)
+	asides    = newCue(`\([^()]*\)`)
 	// narrowing limits a rule to some of the calls of a command, which its name cannot tell apart.
 	narrowing = newCue(`\b(?:to|into|on) (?:the )?(?:main|master|prod\w*|shared|protected)\b|\b(?:per|each|secrets?)\b`)
 	finishing = newCue(`\b(?:finish\w*|done|complet\w+|claim\w*|declar\w+|report\w* success|stopping|ending|hand\w* (?:back|over|off))\b`)

@@ -166,12 +166,15 @@ func rowNumber(c *skill.Clause) int {
 // isStepRow reports whether a clause is a row of a table whose first column is headed "Step" or the like.
 func isStepRow(c *skill.Clause) bool { return len(c.Header) > 0 && stepColumn.in(plain(c.Header[0])) }
 
+// maxLead is the length of the longest paragraph that is read as introducing a list.
+const maxLead = 120
+
 func leadOf(siblings []*skill.Clause, i int) string {
 	var lead string
 	if parent := siblings[i].Parent; parent != nil {
 		lead = plain(parent.Text)
 	}
-	if i > 0 && siblings[i-1].Kind == skill.Paragraph && len(siblings[i-1].Text) < 120 {
+	if i > 0 && siblings[i-1].Kind == skill.Paragraph && len(siblings[i-1].Text) <= maxLead {
 		lead += " " + plain(siblings[i-1].Text)
 	}
 	if isStepRow(siblings[i]) {

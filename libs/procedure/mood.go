@@ -10,14 +10,16 @@ import (
 
 // isConditional reports whether a text makes what it asks depend on a condition or on the reader's choice.
 func isConditional(text string) bool {
-	text = withoutIdioms(text)
-	return condition.in(text) || permission.in(text) || scope.in(text) || platform.in(text)
+	cued := func(text string) bool { return condition.in(text) || permission.in(text) || scope.in(text) }
+	return cued(text) && cued(withoutIdioms(text)) || platform.in(text)
 }
 
 // endsInCondition reports whether the words after a command put a condition on running it.
 func endsInCondition(after string) bool {
-	return condition.in(withoutIdioms(onFailure.before(sequel.before(after))))
+	return condition.in(after) && hasCondition(onFailure.before(sequel.before(after)))
 }
+
+func hasCondition(text string) bool { return condition.in(text) && condition.in(withoutIdioms(text)) }
 
 // mainClause returns an order without what is said of its purpose, its outcome and its failure.
 func mainClause(text string) string {
@@ -39,7 +41,7 @@ func withoutIdioms(text string) string {
 // opensWithCondition reports whether a sentence puts a condition on all that it and the rest of its step ask for.
 func opensWithCondition(text string) bool {
 	before, _, _ := strings.Cut(mainClause(text), span)
-	return isConditional(before) && !example.in(before) || strings.Contains(idiom.remove(text), "optional")
+	return isConditional(before) && !example.in(before) || strings.Contains(text, "optional") && hasCondition(text)
 }
 
 // hedges reports whether what a text introduces is conditional, an example, or something not to do.

@@ -54,6 +54,8 @@ type Step struct {
 	needsConsent bool
 	// precedesChanges says that its commands come before changes that need not be checked again.
 	precedesChanges bool
+	// mends says that it asks for a repair of what its commands find.
+	mends bool
 	// deeds are the operations that it calls by a verb, as in "Commit the change".
 	deeds []string
 }

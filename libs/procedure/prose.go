@@ -34,7 +34,9 @@ func (p *Procedure) paragraphs() []entry {
 		case c.Kind == skill.Fence && last >= 0 && entries[last].head == previous:
 			entries[last].body = []*skill.Clause{c}
 		case c.Kind == skill.Fence:
-			strayFences++
+			if strayFences++; strayFences > maxProseCommands {
+				return nil
+			}
 		case c.Kind == skill.Paragraph && isGeneral(c) && givesOrder(c):
 			entries = append(entries, entry{head: c})
 			if occasion.in(plain(c.Text)) {

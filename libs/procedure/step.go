@@ -64,6 +64,7 @@ func (r *stepReader) read(e entry) {
 	}
 	r.Work = r.work(text, len(e.body) > 0)
 	r.precedesChanges = baseline.in(text) || goesOnToChange(text)
+	r.mends = fixing.in(text)
 	if ordersDeed.in(opening) && r.When == "" && !strings.Contains(opening, span) {
 		r.deeds = deedsIn(opening)
 	}
@@ -126,7 +127,7 @@ func introducesChoice(all []sentence) bool {
 
 // opensRemedy reports whether a sentence has a condition that holds for the rest of its clause too.
 func opensRemedy(text string) bool {
-	return condition.in(withoutIdioms(text)) && !imperative.in(text) && !stopping.in(text)
+	return hasCondition(text) && !imperative.in(text) && !stopping.in(text)
 }
 
 // isDigression reports whether a clause is a heading within a step that is not plainly a part of doing it.

@@ -84,7 +84,7 @@ func (p *Procedure) lastWord() *Action {
 }
 
 func (s *Step) mayChangeCode() bool {
-	return s.Work == Studying && s.deeds == nil || s.Work == Changing && !slices.ContainsFunc(s.Actions, Action.isEdit)
+	return s.mends || s.Work == Studying && s.deeds == nil || s.Work == Changing && !slices.ContainsFunc(s.Actions, Action.isEdit)
 }
 
 // asEvidence strengthens a rule that a check must pass, so that it must have passed on the code as it ends up.

@@ -18,23 +18,31 @@ func (p *Procedure) stateSentences() {
 		}
 	}
 	stepRules := p.Rules
-	// scoped holds the clauses whose children apply only to some uses of the skill.
-	scoped := map[*skill.Clause]bool{}
-	for c := range p.skill.Clauses() {
-		if len(c.Children) > 0 {
-			scoped[c] = scoped[c.Parent] || c.Level != 1 && isConditional(plain(c.Text)) || isAside(c)
-		}
-		if c.Kind != skill.Paragraph && c.Kind != skill.Item || scoped[c.Parent] {
-			continue
-		}
-		for _, s := range sentences(withLead(c)) {
+	eachGeneral(p.skill.Outline, "", func(c *skill.Clause, text string) {
+		for _, s := range sentences(text) {
 			s = withBareCommands(p.catalog, s)
 			for _, r := range slices.Concat(p.prohibitions(s), p.orderings(s), p.limits(s), p.obligations(s)) {
-				if stepOf[c.ID] == "" || !isImplied(r, stepRules) {
-					r.Clause, r.Step = c.ID, stepOf[c.ID]
+				if r.Clause, r.Step = c.ID, stepOf[c.ID]; r.Step == "" || !isImplied(r, stepRules) {
 					p.state(r)
 				}
 			}
+		}
+	})
+}
+
+// eachGeneral visits the paragraphs and items that apply to every use of the
+// skill. The text of an item starts with the lead that it completes, if any.
+func eachGeneral(siblings []*skill.Clause, lead string, visit func(c *skill.Clause, text string)) {
+	for _, c := range siblings {
+		switch c.Kind {
+		case skill.Item:
+			visit(c, lead+c.Text)
+		case skill.Paragraph:
+			visit(c, c.Text)
+			lead = asLead(c)
+		}
+		if len(c.Children) > 0 && !isAside(c) && (c.Level == 1 || !isConditional(plain(c.Text))) {
+			eachGeneral(c.Children, asLead(c), visit)
 		}
 	}
 }
@@ -43,19 +51,26 @@ func (p *Procedure) stateSentences() {
 func isImplied(r contracts.Rule, stepRules []contracts.Rule) bool {
 	return slices.ContainsFunc(stepRules, func(s contracts.Rule) bool {
 		if r.Kind == contracts.RuleUserTurn {
-			return s.Kind == r.Kind
+			return s.Kind == r.Kind && slices.ContainsFunc(s.On, func(on contracts.Pattern) bool { return on.Operation == r.On[0].Operation })
 		}
 		sameNeed := len(r.Needs) > 0 && len(s.Needs) > 0 && r.Needs[0].Operation == s.Needs[0].Operation
 		return sameNeed && (len(s.On) > 0 || r.Kind == contracts.RuleMust)
 	})
 }
 
-// withLead returns the text of a clause, and for an item under a heading such as "Before you commit", that too.
-func withLead(c *skill.Clause) string {
-	if c.Kind == skill.Item && c.Parent != nil && strings.HasPrefix(plain(c.Parent.Text), "before ") {
-		return strings.TrimRight(c.Parent.Text, ":*") + ", " + c.Text
+// asLead returns a clause such as "Before you commit" or "Never:" as the start of a sentence, and any other as "".
+func asLead(c *skill.Clause) string {
+	if len(c.Text) > maxLead {
+		return ""
 	}
-	return c.Text
+	switch text, lead := plain(c.Text), strings.TrimRight(c.Text, ":*"); {
+	case !listLead.in(text):
+		return ""
+	case ordering.in(text):
+		return lead + ", "
+	default:
+		return lead + " "
+	}
 }
 
 // prohibitions reads "Never run X", where nothing else in the sentence narrows it.
