@@ -4,52 +4,74 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/skillwright/skillwright/contracts"
 	"github.com/skillwright/skillwright/libs/check"
+	"github.com/skillwright/skillwright/libs/ci"
 	"github.com/skillwright/skillwright/libs/skill"
 )
 
+type checkOptions struct {
+	formats
+	changed, verbose bool
+}
+
 func newCheck() *cobra.Command {
-	var verbose bool
+	var o checkOptions
 	cmd := &cobra.Command{
 		Use:   "check [PATH...]",
 		Short: "Lint skills, and validate machines and builds",
 		Long: `Check lints each skill at or under PATH, and validates each machine file, build folder
-or stored skill. With no PATH it checks the skills that are installed for this folder.
+or stored skill. Any other file of a skill or a build stands for the whole. With no PATH
+it checks the skills that are installed for this folder.
 
 It exits with 1 if there is an error. Warnings and notes do not fail it.`,
-		Example: "  skillwright check .claude/skills build/release",
-		RunE: func(cmd *cobra.Command, paths []string) error {
-			store, err := home()
-			if err != nil {
-				return err
-			}
-			if len(paths) == 0 {
-				if paths, err = installedSkills(); err != nil {
-					return err
-				}
-			}
-			results, unreadable := check.Paths(store, paths)
-			err = emit(cmd, struct {
-				Results []check.Result `json:"results"`
-			}{results}, func(p printer) { printChecks(p, results, verbose) })
-			if err = errors.Join(err, unreadable); err != nil {
-				return err
-			}
-			for _, r := range results {
-				if contracts.FirstError(r.Findings) != nil {
-					return errFindings
-				}
-			}
-			return nil
-		},
+		Example: "  skillwright check .claude/skills build/release --sarif check.sarif",
+		RunE:    func(cmd *cobra.Command, paths []string) error { return runCheck(cmd, paths, o) },
 	}
-	cmd.Flags().BoolVarP(&verbose, "verbose", "v", false, "also print notes, and every clause that nothing covers")
+	o.register(cmd)
+	cmd.Flags().BoolVar(&o.changed, "changed", false, "take each PATH for a changed file, and pass over those of no skill or build")
+	cmd.Flags().BoolVarP(&o.verbose, "verbose", "v", false, "also print notes, and every clause that nothing covers")
 	return cmd
+}
+
+func runCheck(cmd *cobra.Command, paths []string, o checkOptions) error {
+	store, err := home()
+	if err != nil {
+		return err
+	}
+	checkAll, nothing := check.Paths, "nothing could be checked"
+	if o.changed {
+		checkAll, nothing = check.Changed, "no skill or build has changed"
+	} else if len(paths) == 0 {
+		nothing = "no skills are installed for this folder; name one to check"
+		if paths, err = installedSkills(); err != nil {
+			return err
+		}
+	}
+	results, problems := checkAll(store, paths)
+	account := struct {
+		Results []check.Result `json:"results"`
+	}{results}
+	text := func(p printer) {
+		if len(results) == 0 {
+			p.linef("%s", nothing)
+			return
+		}
+		printChecks(p, results, o.verbose)
+	}
+	err = o.emit(cmd, account, text, func(ci.Repository) *ci.Report { return ci.OfCheck(results, problems) })
+	if err = errors.Join(append(problems, err)...); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(results, func(r check.Result) bool { return contracts.FirstError(r.Findings) != nil }) {
+		return errFindings
+	}
+	return nil
 }
 
 func installedSkills() ([]string, error) {
@@ -70,10 +92,6 @@ func printChecks(p printer, results []check.Result, verbose bool) {
 				printFinding(p, f)
 			}
 		}
-	}
-	if len(results) == 0 {
-		p.linef("no skills are installed for this folder; name one to check")
-		return
 	}
 	summary := fmt.Sprintf("%d checked: %s, %s, %s", len(results), count(counts[contracts.SeverityError], "error"),
 		count(counts[contracts.SeverityWarning], "warning"), count(counts[contracts.SeverityNote], "note"))

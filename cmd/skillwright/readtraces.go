@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"iter"
 
 	"github.com/spf13/cobra"
 
@@ -12,17 +13,22 @@ import (
 // errBadTraces ends a command that did its work on the traces it could read, and has printed why it could not read the rest.
 var errBadTraces = errors.New("some traces could not be read")
 
-// eachTrace hands the good traces in files and folders to use, and reports whether there were problems,
-// each of which it prints to stderr. An interrupt ends the reading and counts as a problem.
+// eachTrace is drain for the traces in files and folders, and reports whether there were problems.
 func eachTrace(cmd *cobra.Command, paths []string, use func(*contracts.Trace)) (problems bool) {
-	for t, err := range trace.Read(paths...) {
+	return len(drain(cmd, trace.Read(paths...), use)) > 0
+}
+
+// drain hands the good traces to use, and returns the problems, each of which
+// it prints to stderr. An interrupt ends the reading and counts as a problem.
+func drain(cmd *cobra.Command, traces iter.Seq2[*contracts.Trace, error], use func(*contracts.Trace)) (problems []error) {
+	for t, err := range traces {
 		switch {
 		case cmd.Context().Err() != nil:
-			progress(cmd).linef("interrupted")
-			return true
+			progress(cmd).linef("%v", errInterrupted)
+			return append(problems, errInterrupted)
 		case err != nil:
 			progress(cmd).linef("%v", err)
-			problems = true
+			problems = append(problems, err)
 		default:
 			use(t)
 		}

@@ -8,11 +8,16 @@ import (
 
 	"github.com/skillwright/skillwright/contracts"
 	"github.com/skillwright/skillwright/libs/build"
+	"github.com/skillwright/skillwright/libs/ci"
 	"github.com/skillwright/skillwright/libs/machine"
 	"github.com/skillwright/skillwright/libs/replay"
+	"github.com/skillwright/skillwright/libs/trace"
 )
 
-type replayOptions struct{ drive, verbose bool }
+type replayOptions struct {
+	formats
+	drive, verbose bool
+}
 
 func newReplay() *cobra.Command {
 	var o replayOptions
@@ -28,6 +33,7 @@ It exits with 1 if a trace does not conform, and with 2 if some could not be rea
 		Args:    cobra.MinimumNArgs(2),
 		RunE:    func(cmd *cobra.Command, args []string) error { return runReplay(cmd, args[0], args[1:], o) },
 	}
+	o.register(cmd)
 	cmd.Flags().BoolVar(&o.drive, "drive", false, "also drive the graph with each trace's answers, and see whether it makes the same writes")
 	cmd.Flags().BoolVarP(&o.verbose, "verbose", "v", false, "list every deviation, and where traces leave the graph")
 	return cmd
@@ -48,7 +54,7 @@ func runReplay(cmd *cobra.Command, ref string, paths []string, o replayOptions) 
 	}
 	var verdicts []contracts.Verdict
 	others := 0
-	problems := eachTrace(cmd, paths, func(t *contracts.Trace) {
+	problems := drain(cmd, trace.Read(paths...), func(t *contracts.Trace) {
 		if !m.Concerns(t) {
 			others++
 			return
@@ -66,10 +72,11 @@ func runReplay(cmd *cobra.Command, ref string, paths []string, o replayOptions) 
 		progress(cmd).linef("passed over %s of other skills", count(others, "use"))
 	}
 	sum := replay.Sum(m, verdicts)
-	switch err := emit(cmd, sum, func(p printer) { printReplay(p, m.Spec, &sum, o.verbose) }); {
+	text := func(p printer) { printReplay(p, m.Spec, &sum, o.verbose) }
+	switch err := o.emit(cmd, sum, text, func(repo ci.Repository) *ci.Report { return ci.OfReplay(repo, b, &sum, problems) }); {
 	case err != nil:
 		return err
-	case problems:
+	case len(problems) > 0:
 		return errBadTraces
 	case len(verdicts) == 0:
 		return fmt.Errorf("none of the traces is a use of %s", m.Spec.Name)

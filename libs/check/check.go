@@ -3,14 +3,9 @@ package check
 
 import (
 	"errors"
-	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
-
-	"github.com/sourcegraph/conc/iter"
 
 	"github.com/skillwright/skillwright/contracts"
 	"github.com/skillwright/skillwright/libs/build"
@@ -35,37 +30,6 @@ type MachineFacts struct {
 	Proved       []string `json:"proved"`
 	Unobservable []string `json:"unobservable"`
 	Uncovered    []string `json:"uncovered"`
-}
-
-// Paths checks skills, folders of skills, machine files, builds, and the names of
-// skills stored under home. Its error lists the paths that are none of these; the rest are checked all the same.
-func Paths(home string, paths []string) ([]Result, error) {
-	var jobs []func() Result
-	var errs []error
-	for _, path := range paths {
-		if isMachine(path) {
-			b, err := build.Open(home, path)
-			if errs = append(errs, err); err == nil {
-				jobs = append(jobs, func() Result { return checkMachine(path, b) })
-			}
-			continue
-		}
-		found, err := skill.Find(path)
-		if err == nil && len(found) == 0 {
-			err = fmt.Errorf("%s: no skill, machine or build here", path)
-		}
-		errs = append(errs, err)
-		for _, dir := range found {
-			jobs = append(jobs, func() Result { return checkSkill(dir) })
-		}
-	}
-	return iter.Map(jobs, func(job *func() Result) Result { return (*job)() }), errors.Join(errs...)
-}
-
-// isMachine reports whether a path is a build, a JSON file, or no file and so perhaps a stored name.
-func isMachine(path string) bool {
-	_, err := os.Stat(path)
-	return errors.Is(err, fs.ErrNotExist) || strings.EqualFold(filepath.Ext(path), ".json") || build.Is(path)
 }
 
 func checkSkill(path string) Result {
@@ -94,8 +58,12 @@ func checkMachine(path string, b *build.Build) Result {
 	}
 	for _, clause := range m.Clauses {
 		if slices.Contains(c.Uncovered, clause.ID) {
+			file, line := filepath.Join(filepath.Dir(b.MachinePath), build.SkillFolder, clause.File), clause.Line
+			if !exists(file) { // A machine outside a build has no copy of its skill.
+				file, line = b.MachinePath, 1
+			}
 			c.Findings = append(c.Findings, contracts.Finding{
-				Severity: contracts.SeverityNote, Code: "uncovered-clause", File: filepath.Join(filepath.Dir(b.MachinePath), build.SkillFolder, clause.File), Line: clause.Line,
+				Severity: contracts.SeverityNote, Code: "uncovered-clause", File: file, Line: line,
 				Message: "no state or rule covers " + clause.ID + ": " + clause.Text,
 				Fix:     "make it a step, or state it as a rule in " + contracts.ConfigFile,
 			})
