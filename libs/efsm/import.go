@@ -1,19 +1,16 @@
 package efsm
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/skillwright/skillwright/contracts"
-	"github.com/skillwright/skillwright/libs/guard"
 	"github.com/skillwright/skillwright/libs/jsonfile"
 	"github.com/skillwright/skillwright/libs/operation"
 )
@@ -48,9 +45,12 @@ func Import(data []byte) (*contracts.Machine, error) {
 	}
 	// The order of the keys is the author's order of the states.
 	for id := range gjson.GetBytes(data, "states").ForEach {
-		m.States = append(m.States, f.States[id.Str].convert(id.Str))
+		if s, ok := f.States[id.Str]; ok {
+			m.States = append(m.States, s.convert(id.Str))
+		}
 	}
-	declareImplied(m)
+	declareVariables(m)
+	declareEnds(m)
 	for _, p := range f.Prohibitions {
 		rules, err := p.convert(m.Terminals)
 		if err != nil {
@@ -68,10 +68,6 @@ func (v variable) convert() contracts.Variable {
 	}
 	if len(v.Init) > 0 && v.Init.Kind() != 'n' {
 		out.Init = v.Init
-		// The format never checks types, so a declared one may not be that of the value.
-		if !guard.HasType(guard.FromJSON(gjson.ParseBytes(v.Init)), out.Type) {
-			out.Type = contracts.TypeAny
-		}
 	}
 	return out
 }
@@ -83,21 +79,25 @@ func (s state) convert(id string) contracts.State {
 		Reads: a.Reads, Writes: a.Writes, Speaks: a.Observable, Terminal: a.Terminal,
 	}
 	switch {
+	case out.Kind == contracts.StateEnd:
+		return contracts.State{ID: id, Kind: out.Kind, Terminal: a.Terminal}
 	case out.Kind == contracts.StateTool && a.Name == noOpTool:
 		out.Kind, out.Writes = contracts.StateProgram, nil
 	case out.Kind == contracts.StateTool:
 		out.Call, out.Writes = a.call(), nil
 	case out.Kind == contracts.StateJudge:
 		out.Labels, out.Abstain, out.Writes = a.Labels, a.abstain(), a.Writes[:min(len(a.Writes), 1)]
+		parts := []string{out.Prompt}
 		for _, example := range a.Examples {
-			out.Prompt += "\n\nExample: " + example.String()
+			parts = append(parts, example.String())
 		}
+		out.Prompt = strings.Join(parts, "\n\nExample: ")
 	}
 	// Default edges are tried last, wherever they were written.
 	for _, guarded := range []bool{true, false} {
 		for _, t := range s.Transitions {
 			if (t.If != "") == guarded {
-				out.Edges = append(out.Edges, contracts.Edge{If: unchain(t.If), To: t.To, Inc: t.Inc})
+				out.Edges = append(out.Edges, contracts.Edge{If: translate(t.If), To: t.To, Inc: t.Inc})
 			}
 		}
 	}
@@ -119,97 +119,19 @@ var resultParts = map[string]string{"ok": "ok", "returncode": "exit_code", "stdo
 func (a action) call() *contracts.Call {
 	call := &contracts.Call{Tool: a.Name, Operation: operation.OfTool(a.Name), Args: map[string]contracts.Arg{}, Binds: map[string]string{}}
 	for name, value := range a.Input {
-		if bytes.Contains(value, []byte("${")) {
+		if placeholder().Match(value) {
 			call.Args[name] = contracts.Arg{Template: value}
 		} else {
 			call.Args[name] = contracts.Arg{Const: value}
 		}
 	}
+	fields := map[string]string{}
+	for _, field := range slices.Sorted(maps.Keys(a.Binds)) {
+		fields[a.Binds[field]] = field
+	}
 	for _, variable := range a.Writes {
-		field := variable
-		for _, from := range slices.Sorted(maps.Keys(a.Binds)) {
-			if a.Binds[from] == variable {
-				field = from
-			}
-		}
+		field := cmp.Or(fields[variable], variable)
 		call.Binds[variable] = cmp.Or(resultParts[field], "result."+field)
 	}
 	return call
-}
-
-// declareImplied declares what the format lets a machine use undeclared.
-func declareImplied(m *contracts.Machine) {
-	declared := map[string]bool{}
-	for _, v := range m.Variables {
-		declared[v.Name] = true
-	}
-	declare := func(name string, t contracts.Type) {
-		if name != "" && !declared[name] {
-			declared[name] = true
-			m.Variables = append(m.Variables, contracts.Variable{Name: name, Type: t})
-		}
-	}
-	for _, s := range m.States {
-		for _, name := range s.Writes {
-			declare(name, contracts.TypeAny)
-		}
-		if s.Call != nil {
-			for _, name := range slices.Sorted(maps.Keys(s.Call.Binds)) {
-				declare(name, contracts.TypeAny)
-			}
-		}
-		for _, e := range s.Edges {
-			declare(e.Inc, contracts.TypeInteger)
-		}
-		if s.Kind == contracts.StateEnd && !slices.ContainsFunc(m.Terminals, func(t contracts.Terminal) bool { return t.ID == s.Terminal }) {
-			m.Terminals = append(m.Terminals, contracts.Terminal{ID: s.Terminal})
-		}
-	}
-	if !slices.ContainsFunc(m.States, func(s contracts.State) bool { return s.ID == m.Fallback }) {
-		m.States = append(m.States, contracts.State{ID: m.Fallback, Kind: contracts.StateEnd, Terminal: m.Fallback})
-		m.Terminals = append(m.Terminals, contracts.Terminal{ID: m.Fallback, Kind: contracts.TerminalFallback})
-	}
-}
-
-func (p prohibition) convert(terminals []contracts.Terminal) ([]contracts.Rule, error) {
-	pattern := gjson.ParseBytes(p.Pattern)
-	tool := func(r gjson.Result) []contracts.Pattern {
-		return []contracts.Pattern{{Operation: operation.OfTool(r.Str)}}
-	}
-	text := func(expr string) []contracts.Pattern {
-		return []contracts.Pattern{{Operation: operation.Any, Matches: expr}}
-	}
-	var rules []contracts.Rule
-	switch kind := pattern.Get("only_when.terminal_kind"); {
-	case p.Check == "absent":
-		rules = append(rules, contracts.Rule{Kind: contracts.RuleNever, On: text(regexp.QuoteMeta(pattern.Str))})
-	case p.Check == "regex":
-		rules = append(rules, contracts.Rule{Kind: contracts.RuleNever, On: text(pattern.Str)})
-	case p.Check == "present":
-		rules = append(rules, contracts.Rule{Kind: contracts.RuleMust, Needs: text(regexp.QuoteMeta(pattern.Str))})
-	case p.Check == "forbid_action" && !pattern.Get("equal").Exists():
-		rules = append(rules, contracts.Rule{Kind: contracts.RuleNever, On: tool(pattern.Get("name"))})
-	case p.Check == "require_before" && kind.Exists():
-		for _, t := range terminals {
-			for _, needed := range pattern.Get("requires").Array() {
-				if t.Kind == kind.Str {
-					rules = append(rules, contracts.Rule{Kind: contracts.RuleEvidence, Terminal: t.ID, Needs: tool(needed)})
-				}
-			}
-		}
-	case p.Check == "require_before":
-		for _, needed := range pattern.Get("requires").Array() {
-			rules = append(rules, contracts.Rule{Kind: contracts.RuleBefore, On: tool(pattern.Get("action")), Needs: tool(needed)})
-		}
-	default:
-		// Dropping it would quietly allow what the author forbade.
-		return nil, fmt.Errorf("no rule can say this %q check; remove it to import the machine", p.Check)
-	}
-	for i := range rules {
-		rules[i].ID, rules[i].Origin = p.ID, contracts.OriginStated
-		if i > 0 {
-			rules[i].ID = fmt.Sprintf("%s.%d", p.ID, i+1)
-		}
-	}
-	return rules, nil
 }
