@@ -2,14 +2,12 @@ package machine
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/skillwright/skillwright/contracts"
 	"github.com/skillwright/skillwright/libs/guard"
-	"github.com/skillwright/skillwright/libs/operation"
 	"github.com/skillwright/skillwright/libs/rule"
 )
 
@@ -19,6 +17,8 @@ type Config struct {
 	// State indexes Machine.States, and Steps counts the states entered so far.
 	State int `json:"state"`
 	Steps int `json:"steps"`
+	// Args holds the arguments of the call that a tool state waits for.
+	Args string `json:"args,omitzero"`
 	// Values is parallel to the machine's variables. One that has no value yet is None.
 	Values Values `json:"values"`
 	// Offered holds the values that results have offered for each variable.
@@ -32,44 +32,30 @@ type Values []guard.Value
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Values) UnmarshalJSON(data []byte) error {
 	list, ok := guard.FromJSON(gjson.ParseBytes(data)).([]guard.Value)
-	if !ok {
+	if !ok && string(data) != "null" {
 		return fmt.Errorf("values must be an array, not %.20s", data)
 	}
 	*v = list
 	return nil
 }
 
-// Value returns the value of a variable in a configuration.
+// Value returns the value of a variable in a configuration, and None for a name that is not declared.
 func (m *Machine) Value(c Config, name string) guard.Value {
-	v, _ := m.get(&c, name)
+	v, _ := m.get(c.Values, name)
 	return v
 }
 
-func (m *Machine) get(c *Config, name string) (guard.Value, bool) {
+func (m *Machine) get(values Values, name string) (guard.Value, bool) {
 	i, ok := m.variables[name]
 	if !ok {
 		return nil, false
 	}
-	return c.Values[i], true
+	return values[i], true
 }
 
-// offer adds to the choices of the variables that draw on an operation's results.
-func (m *Machine) offer(c *Config, op string, result string) {
-	if len(m.offers[op]) == 0 {
-		return
-	}
-	offered := make(map[string]Values, len(c.Offered)+1)
-	maps.Copy(offered, c.Offered)
-	for _, o := range m.offers[op] {
-		values := slices.Clip(offered[o.variable])
-		for found := range operation.At(operation.Record(result), o.path) {
-			if v := guard.FromJSON(found); found.Type != gjson.JSON && v != nil && !slices.Contains(values, v) {
-				values = append(values, v)
-			}
-		}
-		offered[o.variable] = values
-	}
-	c.Offered = offered
+// owns reports whether a configuration, which may have been read from a file, has the shape of this machine's.
+func (m *Machine) owns(c *Config) bool {
+	return c.State >= 0 && c.State < len(m.States) && len(c.Values) == len(m.Spec.Variables) && m.Rules.Fits(&c.Ledger)
 }
 
 // admits returns why a variable cannot hold a value, or nil.
@@ -81,23 +67,6 @@ func admits(v *contracts.Variable, value guard.Value) error {
 		return fmt.Errorf("%s must be of type %s", v.Name, v.Type)
 	case len(v.Enum) > 0 && (!isText || !slices.Contains(v.Enum, text)):
 		return fmt.Errorf("%s must be one of %q", v.Name, v.Enum)
-	}
-	return nil
-}
-
-// wasOffered returns why a value, or an element of it, is not among a closed variable's choices, or nil.
-func wasOffered(v *contracts.Variable, value guard.Value, offered Values) error {
-	if !v.Closed || value == nil {
-		return nil
-	}
-	items, ok := value.([]guard.Value)
-	if !ok {
-		items = []guard.Value{value}
-	}
-	for _, item := range items {
-		if !slices.ContainsFunc(offered, func(o guard.Value) bool { return textOf(o) == textOf(item) }) {
-			return fmt.Errorf("%s must come from an earlier result, and %s does not", v.Name, textOf(item))
-		}
 	}
 	return nil
 }

@@ -19,19 +19,29 @@ func Decode(data []byte) (*contracts.Machine, error) {
 	if err != nil {
 		return nil, err
 	}
-	switch format := gjson.GetBytes(data, "format").Str; format {
+	switch format := gjson.GetBytes(data, "format"); format.Str {
 	case contracts.MachineFormat:
 		spec := new(contracts.Machine)
-		return spec, jsonfile.Unmarshal(data, spec, json.RejectUnknownMembers(true))
+		if err := jsonfile.Unmarshal(data, spec, json.RejectUnknownMembers(true)); err != nil {
+			return nil, err
+		}
+		return spec, nil
 	case efsm.Format:
 		return efsm.Import(data)
 	default:
-		return nil, fmt.Errorf("not a machine that this release can read: its format is %q, not %q or %q", format, contracts.MachineFormat, efsm.Format)
+		return nil, &jsonfile.Error{
+			Line: jsonfile.LineAt(data, format.Index),
+			Err:  fmt.Errorf("not a machine that this release can read: its format is %q, not %q or %q", format.Str, contracts.MachineFormat, efsm.Format),
+		}
 	}
 }
 
 // StateLines returns the line at which each state starts in a machine file of either format.
 func StateLines(data []byte) map[string]int {
+	data, err := jsonfile.Read(bytes.NewReader(data))
+	if err != nil {
+		return nil
+	}
 	lines := map[string]int{}
 	line, offset := 1, 0
 	for key, state := range gjson.GetBytes(data, "states").ForEach {

@@ -23,6 +23,8 @@ import (
 type Follower struct {
 	m *Machine
 	Progress
+	// call is the memory in which Event parses each call.
+	call operation.Call
 }
 
 // Progress is all that a follower knows. It survives a trip through JSON.
@@ -40,15 +42,17 @@ type Progress struct {
 
 // Follow returns a follower at the start of a run.
 func (m *Machine) Follow() *Follower {
-	n := (len(m.States) + 31) / 32
-	sets := make(StateSet, 4*n)
-	f := m.Resume(Progress{Ledger: m.Rules.NewLedger(), At: sets[:n], Made: sets[n : 2*n], Succeeded: sets[2*n : 3*n], Failed: sets[3*n:]})
+	f := &Follower{m: m, Progress: Progress{Ledger: m.Rules.NewLedger(), At: m.newStateSet(), Made: m.newStateSet(), Succeeded: m.newStateSet(), Failed: m.newStateSet()}}
 	f.At.add(m.Initial)
 	return f
 }
 
-// Resume returns a follower that goes on from where one of this machine was.
-func (m *Machine) Resume(p Progress) *Follower { return &Follower{m, p} }
+// Resume returns a follower that goes on from where one of this machine was. It leaves p as it is.
+func (m *Machine) Resume(p Progress) *Follower {
+	p.Ledger = p.Ledger.Clone()
+	p.At, p.Made, p.Succeeded, p.Failed = slices.Clone(p.At), slices.Clone(p.Made), slices.Clone(p.Succeeded), slices.Clone(p.Failed)
+	return &Follower{m: m, Progress: p}
+}
 
 // User records a message from the user.
 func (f *Follower) User(text string) { f.m.Rules.User(&f.Ledger, text) }
@@ -104,7 +108,7 @@ func (f *Follower) advance(op *operation.Op, result operation.Result) {
 		hasState, isStep = true, isStep || f.m.States[i].Step != ""
 	}
 	// An operation that may be passed over can still be the one that a state makes.
-	optional := result.Failed || hasState && len(moves) == 0 || operation.IsFree(op.Name)
+	optional := result.Failed || hasState && len(moves) == 0 || f.m.Effect(*op) == contracts.EffectRead
 	if op.Shell {
 		moves = append(moves, p.anyCommand...)
 	}

@@ -21,6 +21,12 @@ import (
 	"github.com/skillwright/skillwright/libs/rule"
 )
 
+// Limits on the size of a machine.
+const (
+	MaxStates    = 20_000
+	MaxVariables = 20_000
+)
+
 // A Machine is a machine whose names are resolved and whose guards are parsed.
 // It never changes, and is safe for concurrent use.
 type Machine struct {
@@ -46,8 +52,12 @@ type State struct {
 	Set []*guard.Expr
 	// Needs lists the variables that must have values when the state is entered.
 	Needs []string
-	// args and binds are sorted, so that calls are made and results kept in one order.
-	args  []string
+	// FixedArgs holds the arguments of a tool state if all are constants.
+	FixedArgs string
+	// ops lists the operations of its call, unless a variable has a say in them.
+	ops []operation.Op
+	// args and binds are sorted by name, so that calls are made and results kept in one order.
+	args  []argument
 	binds []bind
 }
 
@@ -62,9 +72,9 @@ type Edge struct {
 	// Guard is nil on a default edge.
 	Guard  *guard.Expr
 	Target int
+	// counter is the index of the variable Inc.
+	counter int
 }
-
-type offer struct{ variable, path string }
 
 // A Fault is something that keeps a machine from being run at all.
 type Fault struct {
@@ -73,21 +83,24 @@ type Fault struct {
 	Err         error
 }
 
-func (f *Fault) Error() string {
+func (f *Fault) String() string {
 	if f.State == "" {
 		return f.Err.Error()
 	}
 	return fmt.Sprintf("state %s: %v", f.State, f.Err)
 }
 
-// Faults is the error of New.
-type Faults []Fault
+// A FaultsError lists the faults that New found. It reads as the first.
+type FaultsError []Fault
 
-func (f Faults) Error() string { return f[0].Error() }
+func (f FaultsError) Error() string { return f[0].String() }
 
-// New prepares a machine. It keeps spec, which must not change afterwards. Its error is a Faults.
+// New prepares a machine. It keeps spec, which must not change afterwards. Its error is a FaultsError.
 func New(spec *contracts.Machine) (*Machine, error) {
-	r := resolver{Machine: &Machine{
+	if len(spec.States) > MaxStates || len(spec.Variables) > MaxVariables {
+		return nil, FaultsError{{Code: "too-large", Err: fmt.Errorf("a machine may have at most %d states and %d variables", MaxStates, MaxVariables)}}
+	}
+	r := resolver{terminals: map[string]contracts.Terminal{}, Machine: &Machine{
 		Spec: spec, States: make([]State, len(spec.States)),
 		states: map[string]int{}, variables: map[string]int{},
 		clauses: map[string]*contracts.Clause{}, offers: map[string][]offer{},

@@ -9,16 +9,15 @@ import (
 
 	"github.com/skillwright/skillwright/contracts"
 	"github.com/skillwright/skillwright/libs/guard"
+	"github.com/skillwright/skillwright/libs/operation"
 	"github.com/skillwright/skillwright/libs/rule"
 )
-
-// MaxStates is the most states that a machine may have.
-const MaxStates = 20_000
 
 // A resolver builds a Machine, and gathers every fault rather than stopping at the first.
 type resolver struct {
 	*Machine
-	faults Faults
+	terminals map[string]contracts.Terminal
+	faults    FaultsError
 	// at is the id of the state being resolved.
 	at string
 }
@@ -28,8 +27,8 @@ func (r *resolver) fault(code, format string, args ...any) {
 }
 
 func (r *resolver) declare() {
-	if len(r.Spec.States) > MaxStates {
-		r.fault("too-large", "the machine has more than %d states", MaxStates)
+	if r.Spec.MaxSteps < 0 {
+		r.fault("bad-limit", "max_steps is negative")
 	}
 	for i, s := range r.Spec.States {
 		if _, taken := r.states[s.ID]; taken {
@@ -55,6 +54,12 @@ func (r *resolver) declare() {
 			r.offers[field.Operation] = append(r.offers[field.Operation], offer{v.Name, field.Path})
 		}
 	}
+	for _, t := range r.Spec.Terminals {
+		if _, taken := r.terminals[t.ID]; taken {
+			r.fault("duplicate-id", "two terminals are named %q", t.ID)
+		}
+		r.terminals[t.ID] = t
+	}
 	for i := range r.Spec.Clauses {
 		r.clauses[r.Spec.Clauses[i].ID] = &r.Spec.Clauses[i]
 	}
@@ -72,16 +77,22 @@ func (r *resolver) resolve(i int) {
 	case contracts.StateJudge:
 		if len(spec.Writes) != 1 || !slices.Contains(spec.Labels, spec.Abstain) {
 			r.fault("bad-state", "a judge writes one variable, and has its abstain label among its labels")
+		} else if v := r.Variable(spec.Writes[0]); v != nil && slices.ContainsFunc(spec.Labels, func(label string) bool { return admits(v, label) != nil }) {
+			r.fault("bad-variable", "%s cannot hold all of the judge's labels", v.Name)
 		}
 	case contracts.StateUser:
-		if len(spec.Writes) > 1 {
-			r.fault("bad-state", "a user state writes at most one variable")
+		if len(spec.Writes) > 1 || slices.ContainsFunc(spec.Writes, r.refusesText) {
+			r.fault("bad-state", "a user state writes at most one variable, which holds a string")
 		}
 	case contracts.StateEnd:
 		s.Terminal = r.terminal(spec.Terminal)
+		r.use(s.Terminal.Output...)
 	case contracts.StateModel, contracts.StateAgent:
 	default:
 		r.fault("bad-state", "unknown kind %q", spec.Kind)
+	}
+	if key := strayKey(spec); key != "" {
+		r.fault("bad-state", "a state of kind %s has no %s", spec.Kind, key)
 	}
 	r.use(s.Needs...)
 	r.use(spec.Writes...)
@@ -92,22 +103,53 @@ func (r *resolver) resolve(i int) {
 	r.States[i] = s
 }
 
+// strayKey names a part of a state that its kind would leave undone, or returns "".
+func strayKey(s *contracts.State) string {
+	switch {
+	case s.Call != nil && s.Kind != contracts.StateTool:
+		return "call"
+	case len(s.Set) > 0 && s.Kind != contracts.StateProgram:
+		return "set"
+	case len(s.Writes) > 0 && (s.Kind == contracts.StateTool || s.Kind == contracts.StateProgram || s.Kind == contracts.StateEnd):
+		return "writes"
+	case len(s.Edges) > 0 && s.Kind == contracts.StateEnd:
+		return "edges"
+	}
+	return ""
+}
+
+func (r *resolver) refusesText(name string) bool {
+	v := r.Variable(name)
+	return v != nil && !guard.HasType("", v.Type)
+}
+
 func (r *resolver) resolveCall(s *State) {
 	if s.Call == nil || s.Call.Tool == "" || s.Call.Operation == "" {
 		r.fault("bad-state", "a tool state names a tool and an operation")
 		return
 	}
-	s.args = slices.Sorted(maps.Keys(s.Call.Args))
-	for _, name := range s.args {
-		switch arg := s.Call.Args[name]; {
+	fixed := true
+	for _, name := range slices.Sorted(maps.Keys(s.Call.Args)) {
+		arg := argument{Arg: s.Call.Args[name], key: append(appendJSON(nil, name), ':')}
+		switch {
 		case len(arg.Const) > 0 && arg.Var == "" && len(arg.Template) == 0:
 		case len(arg.Const) == 0 && arg.Var != "" && len(arg.Template) == 0:
+			arg.variable = r.variables[arg.Var]
 			s.Needs = append(s.Needs, arg.Var)
 		case len(arg.Const) == 0 && arg.Var == "" && len(arg.Template) > 0:
-			s.Needs = append(s.Needs, placeholdersIn(arg.Template)...)
+			arg.template = guard.FromJSON(gjson.ParseBytes(arg.Template))
+			s.Needs = appendPlaceholders(s.Needs, arg.template)
 		default:
 			r.fault("bad-state", "argument %s must have exactly one of const, var and template", name)
 		}
+		s.args, fixed = append(s.args, arg), fixed && arg.Var == "" && len(arg.Template) == 0
+	}
+	switch tool := operation.OfTool(s.Call.Tool); {
+	case fixed:
+		s.FixedArgs = r.arguments(s, nil)
+		s.ops = s.call(s.FixedArgs).Ops
+	case tool != operation.Shell && tool != operation.Edit:
+		s.ops = []operation.Op{{Name: tool}}
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Call.Binds)) {
 		r.use(name)
@@ -120,7 +162,7 @@ func (r *resolver) resolveCall(s *State) {
 }
 
 func (r *resolver) resolveProgram(s *State) {
-	var assigned []string
+	assigned := map[string]bool{}
 	for _, a := range s.State.Set {
 		r.use(a.Var)
 		e := r.expr(a.To)
@@ -128,16 +170,16 @@ func (r *resolver) resolveProgram(s *State) {
 			continue
 		}
 		for _, name := range e.Names() {
-			if !slices.Contains(assigned, name) {
+			if !assigned[name] {
 				s.Needs = append(s.Needs, name)
 			}
 		}
-		s.Set, assigned = append(s.Set, e), append(assigned, a.Var)
+		s.Set, assigned[a.Var] = append(s.Set, e), true
 	}
 }
 
 func (r *resolver) edge(spec *contracts.Edge) Edge {
-	e := Edge{Edge: spec, Target: r.state(spec.To)}
+	e := Edge{Edge: spec, Target: r.state(spec.To), counter: r.variables[spec.Inc]}
 	if spec.If != "" {
 		if e.Guard = r.expr(spec.If); e.Guard != nil {
 			r.use(e.Guard.Names()...)
@@ -145,7 +187,7 @@ func (r *resolver) edge(spec *contracts.Edge) Edge {
 	}
 	if spec.Inc != "" {
 		r.use(spec.Inc)
-		if v := r.Variable(spec.Inc); v != nil && v.Type != contracts.TypeInteger {
+		if v := r.Variable(spec.Inc); v != nil && (v.Type != contracts.TypeInteger || len(v.Enum) > 0) {
 			r.fault("bad-variable", "the counter %s is not an integer", spec.Inc)
 		}
 	}
@@ -190,13 +232,11 @@ func (r *resolver) state(id string) int {
 }
 
 func (r *resolver) terminal(id string) contracts.Terminal {
-	for _, t := range r.Spec.Terminals {
-		if t.ID == id {
-			return t
-		}
+	t, ok := r.terminals[id]
+	if !ok {
+		r.fault("unknown-terminal", "there is no terminal %q", id)
 	}
-	r.fault("unknown-terminal", "there is no terminal %q", id)
-	return contracts.Terminal{}
+	return t
 }
 
 func (r *resolver) use(names ...string) {

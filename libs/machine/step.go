@@ -1,8 +1,10 @@
 package machine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/tidwall/gjson"
@@ -36,15 +38,19 @@ type Event struct {
 	Values map[string]guard.Value
 }
 
-// ErrEnded is returned for a step from an end state.
-var ErrEnded = errors.New("the run has ended")
+var (
+	// ErrEnded is returned for a step from an end state.
+	ErrEnded = errors.New("the run has ended")
+	// ErrForeignConfig is returned for a step from a configuration that some other machine made.
+	ErrForeignConfig = errors.New("the configuration is not one of this machine")
+)
 
 // maxPureSteps stops a loop of programs and refused calls that no counter bounds.
 const maxPureSteps = 100_000
 
 // Start begins a run. Its inputs count as said by the user.
 func (m *Machine) Start(inputs map[string]guard.Value) (Config, Effect, error) {
-	c := Config{Values: make(Values, len(m.Spec.Variables)), Ledger: m.Rules.NewLedger()}
+	c := Config{State: m.Initial, Values: make(Values, len(m.Spec.Variables)), Ledger: m.Rules.NewLedger()}
 	for i := range m.Spec.Variables {
 		switch v := &m.Spec.Variables[i]; {
 		case len(v.Init) > 0:
@@ -69,6 +75,9 @@ func (m *Machine) Start(inputs map[string]guard.Value) (Config, Effect, error) {
 // error means that the answer is not one the state can take; c is then still
 // the run's configuration, and the caller may ask again.
 func (m *Machine) Step(c Config, ev Event) (Config, Effect, error) {
+	if !m.owns(&c) {
+		return c, Effect{}, ErrForeignConfig
+	}
 	next := c
 	next.Values = slices.Clone(c.Values)
 	s := &m.States[c.State]
@@ -87,20 +96,20 @@ func (m *Machine) Propose(c Config, call *operation.Call) []rule.Breach {
 
 // Record returns the configuration after a call by an agent, which stays in its state.
 func (m *Machine) Record(c Config, call *operation.Call, result operation.Result) Config {
-	c.Ledger = c.Ledger.Clone()
-	m.Rules.Finish(&c.Ledger, call, result)
+	c.Ledger = m.Rules.After(c.Ledger, call, result)
+	for i, status := range call.Ran(result) {
+		if status == operation.Succeeded && !result.Failed {
+			m.offer(&c, call.Ops[i].Name, result.Text)
+		}
+	}
 	return c
 }
 
 func (m *Machine) absorb(c *Config, s *State, ev Event) error {
 	switch s.Kind {
 	case contracts.StateTool:
-		args, err := m.arguments(s, c)
-		if err != nil {
-			return err
-		}
-		call := operation.Parse(s.Call.Tool, args)
-		*c = m.Record(*c, &call, ev.Result)
+		call := s.call(c.Args)
+		c.Ledger = m.Rules.After(c.Ledger, &call, ev.Result)
 		for _, status := range call.Ran(ev.Result) {
 			ev.Result.Failed = ev.Result.Failed || status == operation.Failed
 		}
@@ -111,23 +120,39 @@ func (m *Machine) absorb(c *Config, s *State, ev Event) error {
 		}
 		c.Values[m.variables[s.Writes[0]]] = ev.Text
 	case contracts.StateUser:
+		for _, name := range s.Writes {
+			if err := m.write(c, name, ev.Text); err != nil {
+				return err
+			}
+		}
+		// Messages change no other part of a ledger that configurations share.
 		c.Ledger.Seen = c.Ledger.Seen.Clone()
 		m.Rules.Assistant(&c.Ledger, s.Prompt)
 		m.Rules.User(&c.Ledger, ev.Text)
-		for _, name := range s.Writes {
-			c.Values[m.variables[name]] = ev.Text
-		}
 	case contracts.StateModel, contracts.StateAgent:
 		for _, name := range s.Writes {
-			v, value := m.Variable(name), ev.Values[name]
-			if err := errors.Join(admits(v, value), wasOffered(v, value, c.Offered[name])); err != nil {
+			v := m.Variable(name)
+			value, given := ev.Values[name]
+			if !given && !v.Optional {
+				return fmt.Errorf("the answer lacks %s", name)
+			}
+			if err := cmp.Or(m.write(c, name, value), wasOffered(v, value, c.Offered[name])); err != nil {
 				return err
 			}
-			c.Values[m.variables[name]] = value
 		}
 	default:
 		return ErrEnded
 	}
+	return nil
+}
+
+// write sets a variable to a value that it can hold.
+func (m *Machine) write(c *Config, name string, value guard.Value) error {
+	i := m.variables[name]
+	if err := admits(&m.Spec.Variables[i], value); err != nil {
+		return err
+	}
+	c.Values[i] = value
 	return nil
 }
 
@@ -142,7 +167,7 @@ func (m *Machine) bind(c *Config, s *State, result operation.Result) {
 
 // leave takes the first edge whose guard holds, and returns its target.
 func (m *Machine) leave(c *Config, s *State) (int, error) {
-	env := func(name string) (guard.Value, bool) { return m.get(c, name) }
+	env := func(name string) (guard.Value, bool) { return m.get(c.Values, name) }
 	for _, e := range s.Edges {
 		if e.Guard != nil {
 			truth, err := e.Guard.Test(env)
@@ -154,8 +179,8 @@ func (m *Machine) leave(c *Config, s *State) (int, error) {
 			}
 		}
 		if e.Inc != "" {
-			n, _ := c.Values[m.variables[e.Inc]].(int64)
-			c.Values[m.variables[e.Inc]] = n + 1
+			n, _ := c.Values[e.counter].(int64)
+			c.Values[e.counter] = min(n, math.MaxInt64-1) + 1
 		}
 		return e.Target, nil
 	}
@@ -171,13 +196,14 @@ func (m *Machine) enter(c *Config, target int, err error) Effect {
 			target, effect.Reason = m.Fallback, err.Error()
 		case target == m.Fallback:
 			effect.Reason = "state " + m.States[c.State].ID + " gave up"
-		case c.Steps == m.Spec.MaxSteps && c.Steps > 0, pure == maxPureSteps:
+		case m.Spec.MaxSteps > 0 && c.Steps >= m.Spec.MaxSteps, pure == maxPureSteps:
 			target, effect.Reason = m.Fallback, fmt.Sprintf("the run reached its limit after %d steps", c.Steps)
 		}
-		c.State, effect.State, effect.Args = target, &m.States[target], ""
+		c.State, c.Args, effect.State = target, "", &m.States[target]
 		c.Steps++
 		var settled bool
 		if settled, err = m.begin(c, &effect); settled {
+			effect.Args = c.Args
 			return effect
 		}
 		if err == nil {
@@ -192,20 +218,23 @@ func (m *Machine) begin(c *Config, effect *Effect) (settled bool, err error) {
 	case contracts.StateProgram:
 		return false, m.assign(c, s)
 	case contracts.StateTool:
-		if effect.Args, err = m.arguments(s, c); err != nil {
-			return false, err
-		}
-		call := operation.Parse(s.Call.Tool, effect.Args)
-		refusal := "the command must run " + s.Call.Operation
-		if breaches := m.Propose(*c, &call); len(breaches) > 0 {
+		c.Args = m.arguments(s, c.Values)
+		call := s.call(c.Args)
+		var refusal string
+		switch breaches := m.Rules.Propose(&c.Ledger, &call); {
+		case len(breaches) > 0:
 			effect.Refused, refusal = append(effect.Refused, breaches...), breaches[0].Message
-		} else if s.Call.Operation == operation.Shell || slices.ContainsFunc(call.Ops, s.runs) {
+		case s.Call.Operation != operation.Shell && !slices.ContainsFunc(call.Ops, s.runs):
+			refusal = "the command must run " + s.Call.Operation
+		default:
 			return true, nil
 		}
 		m.bind(c, s, operation.Result{Text: "refused: " + refusal, Failed: true})
 		return false, nil
 	case contracts.StateEnd:
 		if breaches := m.Rules.End(&c.Ledger, s.Terminal); len(breaches) > 0 && c.State != m.Fallback {
+			// The run has not entered the state: the fallback takes its place.
+			c.Steps--
 			effect.Refused = append(effect.Refused, breaches...)
 			return false, errors.New(breaches[0].Message)
 		}
@@ -217,16 +246,15 @@ func (m *Machine) begin(c *Config, effect *Effect) (settled bool, err error) {
 func (s *State) runs(op operation.Op) bool { return operation.Covers(s.Call.Operation, &op) }
 
 func (m *Machine) assign(c *Config, s *State) error {
-	env := func(name string) (guard.Value, bool) { return m.get(c, name) }
+	env := func(name string) (guard.Value, bool) { return m.get(c.Values, name) }
 	for i, a := range s.State.Set {
 		value, err := s.Set[i].Eval(env)
 		if err == nil {
-			err = admits(m.Variable(a.Var), value)
+			err = m.write(c, a.Var, value)
 		}
 		if err != nil {
 			return fmt.Errorf("state %s: %w", s.ID, err)
 		}
-		c.Values[m.variables[a.Var]] = value
 	}
 	return nil
 }

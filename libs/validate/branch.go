@@ -38,11 +38,15 @@ type branch struct {
 	known    map[string][]choice
 	// holds marks the edges whose guard was found to hold for some values, taken or not.
 	holds []bool
+	// repeats marks the edges whose guard is that of an earlier one.
+	repeats []bool
+	// cost is that of evaluating all the guards once.
+	cost int
 }
 
 type domains map[string][]guard.Value
 
-func newBranches(m *machine.Machine, counters []*counter) []*branch {
+func newBranches(m *machine.Machine, counters []*counter, work *budget) []*branch {
 	// Nothing checks the type of a value that is bound from a result.
 	untyped := map[string]bool{}
 	for _, s := range m.States {
@@ -52,13 +56,19 @@ func newBranches(m *machine.Machine, counters []*counter) []*branch {
 			}
 		}
 	}
+	places := map[string]int{}
+	for i, k := range counters {
+		places[k.name] = i
+	}
 	branches := make([]*branch, len(m.States))
 	for i := range m.States {
 		s := &m.States[i]
-		b := &branch{state: s, free: [2]domains{{}, {}}, counters: map[string]int{}, known: map[string][]choice{}, holds: make([]bool, len(s.Edges))}
-		guards := guardsOf(s)
+		b, guards := newBranch(s), guardsOf(s)
 		for _, name := range namesIn(guards) {
-			if place := slices.IndexFunc(counters, func(k *counter) bool { return k.name == name }); place >= 0 {
+			if !work.spend(b.cost + len(m.Variable(name).Enum)) {
+				break
+			}
+			if place, ok := places[name]; ok {
 				b.counters[name], b.places = place, append(b.places, place)
 				continue
 			}
@@ -69,6 +79,16 @@ func newBranches(m *machine.Machine, counters []*counter) []*branch {
 		branches[i] = b
 	}
 	return branches
+}
+
+func newBranch(s *machine.State) *branch {
+	b := &branch{state: s, free: [2]domains{{}, {}}, counters: map[string]int{}, known: map[string][]choice{}, holds: make([]bool, len(s.Edges)), cost: lookUpCost}
+	earlier := map[string]bool{}
+	for _, e := range s.Edges {
+		b.repeats, earlier[e.If] = append(b.repeats, earlier[e.If]), true
+		b.cost += 1 + len(e.If)
+	}
+	return b
 }
 
 func guardsOf(s *machine.State) []*guard.Expr {
@@ -156,7 +176,7 @@ func (d domains) valuations() iter.Seq[map[string]guard.Value] {
 }
 
 // choices returns the ways of leaving the state when the counters have some values.
-func (b *branch) choices(counts []int64) []choice {
+func (b *branch) choices(counts []int64, work *budget) []choice {
 	var key []byte
 	for _, place := range b.places {
 		key = binary.AppendVarint(key, counts[place])
@@ -165,11 +185,15 @@ func (b *branch) choices(counts []int64) []choice {
 	if known {
 		return choices
 	}
+	found := map[choice]bool{}
 	for outcome, free := range b.free {
 		if outcome == 1 && b.state.Kind != contracts.StateTool {
 			break
 		}
 		for values := range free.valuations() {
+			if !work.spend(b.cost) {
+				return nil
+			}
 			env := func(name string) (guard.Value, bool) {
 				if place, ok := b.counters[name]; ok {
 					return counts[place], true
@@ -177,8 +201,8 @@ func (b *branch) choices(counts []int64) []choice {
 				return values[name], true
 			}
 			for _, edge := range b.taken(env) {
-				if ch := (choice{edge, outcome == 1}); !slices.Contains(choices, ch) {
-					choices = append(choices, ch)
+				if ch := (choice{edge, outcome == 1}); !found[ch] {
+					choices, found[ch] = append(choices, ch), true
 				}
 			}
 		}
@@ -203,7 +227,7 @@ func (b *branch) taken(env guard.Env) []int {
 			continue
 		}
 		b.holds[i] = b.holds[i] || edge == i
-		if !settled && !slices.ContainsFunc(b.state.Edges[:i], func(earlier machine.Edge) bool { return earlier.If == e.If }) {
+		if !settled && !b.repeats[i] {
 			edges = append(edges, edge)
 		}
 		settled = settled || truth == guard.True

@@ -31,9 +31,11 @@ func (k *counter) after(value int64, inc string, state int) int64 {
 	return value
 }
 
-func findCounters(m *machine.Machine) []*counter {
+func findCounters(m *machine.Machine, b *budget) []*counter {
 	backward := make([][]int, len(m.States))
 	incremented, written := map[string]bool{}, map[string]bool{}
+	guards, readers := map[string][]*guard.Expr{}, map[string][]int{}
+	edges := 0
 	for i := range m.States {
 		for _, name := range writesOf(&m.States[i]) {
 			written[name] = true
@@ -41,24 +43,22 @@ func findCounters(m *machine.Machine) []*counter {
 		for _, e := range m.States[i].Edges {
 			backward[e.Target] = append(backward[e.Target], i)
 			incremented[e.Inc] = true
+			edges++
+		}
+		for _, g := range guardsOf(&m.States[i]) {
+			for _, name := range g.Names() {
+				guards[name], readers[name] = append(guards[name], g), append(readers[name], i)
+			}
 		}
 	}
 	var counters []*counter
 	for _, v := range m.Spec.Variables {
-		if !incremented[v.Name] || written[v.Name] || v.Input != "" {
+		// One that is optional may be None, and one that is an input may start anywhere.
+		if !incremented[v.Name] || written[v.Name] || v.Optional || v.Input != "" || !b.spend(4*(len(m.States)+edges)) {
 			continue
 		}
-		var guards []*guard.Expr
-		var readers []int
-		for i := range m.States {
-			for _, e := range m.States[i].Edges {
-				if e.Guard != nil && slices.Contains(e.Guard.Names(), v.Name) {
-					guards, readers = append(guards, e.Guard), append(readers, i)
-				}
-			}
-		}
-		if ceiling, ok := guard.Ceiling(v.Name, guards); ok {
-			counters = append(counters, &counter{v.Name, gjson.ParseBytes(v.Init).Int(), ceiling, flood(backward, readers...)})
+		if ceiling, ok := guard.Ceiling(v.Name, guards[v.Name]); ok {
+			counters = append(counters, &counter{v.Name, gjson.ParseBytes(v.Init).Int(), ceiling, flood(backward, readers[v.Name]...)})
 		}
 	}
 	return counters

@@ -10,32 +10,33 @@ import (
 
 // edges reports the edges that no run takes, and the states where a run can find none to take.
 func (c *checker) edges() {
-	taken := make([]map[int]bool, len(c.m.States))
-	for _, n := range c.space.nodes {
-		if taken[n.state] == nil {
-			taken[n.state] = map[int]bool{}
+	// takers holds, by state and edge, the nearest node from which the edge is taken.
+	takers := make([]map[int]int, len(c.m.States))
+	for i, n := range slices.Backward(c.space.nodes) {
+		if takers[n.state] == nil {
+			takers[n.state] = map[int]int{}
 		}
 		for _, a := range n.arcs {
-			taken[n.state][a.edge] = true
+			takers[n.state][a.edge] = i
 		}
 	}
 	for i, s := range c.m.States {
-		if taken[i] == nil || s.Kind == contracts.StateEnd {
+		if takers[i] == nil || s.Kind == contracts.StateEnd {
 			continue
 		}
 		hasDefault := slices.ContainsFunc(s.Edges, func(e machine.Edge) bool { return e.Guard == nil })
-		switch {
-		case taken[i][noEdge]:
-			c.at(i, contracts.SeverityError, "no-default-edge", c.space.pathTo(i), "for some values none of its guards holds", "add an edge without a guard")
+		switch n, stuck := takers[i][noEdge]; {
+		case stuck:
+			c.at(i, contracts.SeverityError, "no-default-edge", c.space.pathTo(n), "for some values none of its guards holds", "add an edge without a guard")
 		case !hasDefault:
 			c.at(i, contracts.SeverityWarning, "no-default-edge", nil, "it has no default edge, although its guards cover every value", "drop the last guard")
 		}
-		if taken[i][guardFails] {
-			c.at(i, contracts.SeverityWarning, "guard-can-fail", c.space.pathTo(i), "a guard can meet a value of the wrong type, which sends the run to the fallback", "test the value before ordering or indexing it")
+		if n, fails := takers[i][guardFails]; fails {
+			c.at(i, contracts.SeverityWarning, "guard-can-fail", c.space.pathTo(n), "a guard can meet a value of the wrong type, which sends the run to the fallback", "test the value before ordering or indexing it")
 		}
 		for j, e := range s.Edges {
-			switch {
-			case taken[i][j]:
+			switch _, taken := takers[i][j]; {
+			case taken:
 			case e.Guard == nil:
 				c.at(i, contracts.SeverityWarning, "dead-edge", nil, "the default edge to "+e.To+" is never taken: an earlier edge always applies", "remove it, and drop the last guard")
 			case c.space.branches[i].holds[j]:
@@ -74,7 +75,7 @@ func (c *checker) termination() {
 			stack = append(stack, frame{node: to})
 		case open:
 			state := c.space.nodes[to].state
-			path := c.space.pathTo(state)
+			path := c.space.pathTo(to)
 			for _, f := range stack[slices.IndexFunc(stack, func(f frame) bool { return f.node == to })+1:] {
 				path = append(path, c.space.nodes[f.node].state)
 			}

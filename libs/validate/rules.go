@@ -1,11 +1,11 @@
 package validate
 
 import (
-	"reflect"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/skillwright/skillwright/contracts"
-	"github.com/skillwright/skillwright/libs/guard"
 	"github.com/skillwright/skillwright/libs/operation"
 	"github.com/skillwright/skillwright/libs/rule"
 )
@@ -21,15 +21,28 @@ const maxCounted = 64
 // they all go badly. A proof covers the calls of tool states; the stepper judges
 // an agent's own calls as they are made.
 func (c *checker) rules() {
+	acts := make([][]act, len(c.m.States))
+	for i := range c.m.States {
+		acts[i] = actsOf(&c.m.States[i])
+	}
 	for i := range c.m.Spec.Rules {
 		r := &c.m.Spec.Rules[i]
-		if r.Max > maxCounted {
+		if r.Kind == contracts.RuleAtMost && r.Max > maxCounted {
 			continue
 		}
-		p := prover{checker: c, rule: r, on: c.matches(r.On), needs: c.matches(r.Needs), voids: c.matches(r.VoidedBy)}
-		if path := p.counterexample(); path != nil {
+		p := c.newProver(r, acts)
+		path := p.counterexample()
+		proved := path == nil && p.proved()
+		switch {
+		case c.budget.overdrawn():
+			c.report(contracts.Finding{
+				Severity: contracts.SeverityWarning, Code: "too-large", Fix: fixTooLarge,
+				Message: fmt.Sprintf("%d rules were not checked on the graph, which is too large; the stepper enforces them", len(c.m.Spec.Rules)-i),
+			})
+			return
+		case path != nil:
 			c.refuted(r, path)
-		} else if p.proved() {
+		case proved:
 			c.Proved = append(c.Proved, r.ID)
 		}
 	}
@@ -47,11 +60,22 @@ func (c *checker) refuted(r *contracts.Rule, path []int) {
 	c.at(path[len(path)-1], severity, code, path, "a run can get here against rule "+r.ID+": "+rule.Describe(r), "change the edges so that no such path exists, or turn the rule off")
 }
 
-// A prover works on one rule. Its slices say, for each state, whether it matches one of the rule's patterns.
+// A prover works on one rule.
 type prover struct {
 	*checker
-	rule             *contracts.Rule
-	on, needs, voids []guard.Truth
+	rule *contracts.Rule
+	// acts lists the acts of each state, and roles those of them that may concern the rule.
+	acts  [][]act
+	roles [][]role
+}
+
+// A role says how surely an act matches each of a rule's lists of patterns.
+type role struct {
+	on, needs, voids likelihood
+	// revokes says how surely a failure of the act, if it is one that the rule needs, undoes an earlier success.
+	revokes likelihood
+	// many says that it may stand for any number of operations.
+	many bool
 }
 
 // The phases of a rule that something must have been established for.
@@ -60,140 +84,115 @@ const (
 	established
 )
 
-func (p *prover) counterexample() []int {
+func (c *checker) newProver(r *contracts.Rule, acts [][]act) *prover {
+	// machine.New has accepted the patterns.
+	on, _ := operation.NewMatcher(r.On)
+	needs, _ := operation.NewMatcher(r.Needs)
+	voids, _ := operation.NewMatcher(r.VoidedBy)
+	if r.Kind == contracts.RuleCondition {
+		voids = nil // Only a later result replaces the one that a condition is about.
+	}
+	needsCheck := slices.ContainsFunc(r.Needs, canBeCheck)
+	p := &prover{checker: c, rule: r, acts: acts, roles: make([][]role, len(acts))}
+	for i := range acts {
+		s := &c.m.States[i]
+		if !c.budget.spend(1 + 4*len(acts[i])*(len(on)+len(needs)+len(voids))) {
+			break
+		}
+		for _, a := range acts[i] {
+			ro := role{on: a.matches(on), needs: a.matches(needs), voids: a.matches(voids), many: a.known == knownNot}
+			if r.OnNewWrites && a.known != knownNot && c.m.Rules.IsNewWrite(&a.op) {
+				ro.on = max(ro.on, plausible)
+			}
+			if s.Kind == contracts.StateAgent && invites(s, r) {
+				ro.needs = plausible
+			}
+			switch {
+			case ro.on+ro.needs+ro.voids == impossible:
+				continue
+			case r.Kind == contracts.RuleEvidence, operation.IsCheck(a.op):
+				ro.revokes = certain
+			case a.known <= knownFamily && needsCheck:
+				ro.revokes = conceivable
+			}
+			p.roles[i] = append(p.roles[i], ro)
+		}
+	}
+	return p
+}
+
+// judges reports whether the stepper puts a state's call to the rule. One that lacks the rule's argument keeps it.
+func (p *prover) judges(state int) bool {
+	call := p.m.States[state].Call
+	if call == nil {
+		return false
+	}
+	name, _ := splitPath(p.path())
+	_, given := call.Args[name]
+	return given || name == "" || name == "*"
+}
+
+// path returns the path into a call's arguments that the rule looks at, or "".
+func (p *prover) path() string {
 	switch {
-	case p.rule.Kind == contracts.RuleSeen, p.rule.Kind == contracts.RuleAtMost && p.rule.Key != nil:
-		return nil
-	case p.rule.Kind == contracts.RuleAtMost:
-		return p.space.search(p.counting(guard.True))
+	case p.rule.Key != nil:
+		return p.rule.Key.Arg
+	case p.rule.Kind == contracts.RuleSeen:
+		return p.rule.Arg
 	}
-	return p.space.search(monitor{
-		phases: 2,
-		faulty: func(state, phase int) bool { return phase == lacking && p.demands(state) == guard.True },
-		next: func(state int, by choice, phase int) int {
-			s := &p.m.States[state]
+	return ""
+}
+
+// splitPath returns the argument that a path into the arguments starts with, and the path within it.
+func splitPath(path string) (name, within string) {
+	name, within, _ = strings.Cut(path, ".")
+	return name, within
+}
+
+// breaks reports whether entering a state in a phase breaks the rule, if what is
+// at least so likely happens and after gives the phase after each operation.
+func (p *prover) breaks(state, phase int, least likelihood, after func(role, int) int) bool {
+	if s := &p.m.States[state]; s.Kind == contracts.StateEnd {
+		return phase == lacking && state != p.m.Fallback && rule.Binds(p.rule, s.Terminal)
+	}
+	for _, ro := range p.roles[state] {
+		if ro.many {
+			phase = after(ro, phase)
+		}
+		if phase == lacking && ro.on >= least && p.judges(state) {
+			return true
+		}
+		phase = after(ro, phase)
+	}
+	return false
+}
+
+// isScript reports whether a state's call may fail although some of its operations succeed.
+func (p *prover) isScript(state int) bool {
+	return len(p.acts[state]) > 1 && p.acts[state][0].known == knownFully
+}
+
+// counting returns the monitor of an at_most rule, which counts the operations that are at least so likely to be its own.
+func (p *prover) counting(least likelihood) monitor {
+	counts := make([]int, len(p.roles))
+	for state, roles := range p.roles {
+		for _, ro := range roles {
 			switch {
-			case p.rule.Kind == contracts.RuleUserTurn && s.Kind == contracts.StateUser:
-				return established
-			case p.voids[state] == guard.True && !by.failed:
-				return lacking
-			case p.rule.Kind == contracts.RuleUserTurn, p.needs[state] == guard.False:
-				return phase
-			case s.Kind == contracts.StateAgent && len(s.Allow) == 0 && (s.Step == "" || s.Step != p.rule.Step):
-				// Open-ended work elsewhere could do anything, which is no reason to think that it will.
-				return phase
-			case !by.failed:
-				return established
-			case p.needs[state] == guard.True && p.revokes(state):
-				return lacking
+			case ro.on >= least && ro.many:
+				counts[state] += p.rule.Max + 1
+			case ro.on >= least:
+				counts[state]++
 			}
-			return phase
-		},
-	})
-}
-
-func (p *prover) proved() bool {
-	if p.rule.Kind == contracts.RuleAtMost {
-		return p.space.search(p.counting(guard.Maybe)) == nil
-	}
-	// Each distinct key argument needs its own search.
-	var keys []contracts.Arg
-	for i, s := range p.m.States {
-		switch {
-		case p.demands(i) == guard.False:
-		case p.rule.Kind == contracts.RuleSeen:
-			if v := p.m.Variable(s.Call.Args[argOf(p.rule.Arg)].Var); v == nil || !v.Closed {
-				return false
-			}
-		case !slices.ContainsFunc(keys, func(k contracts.Arg) bool { return reflect.DeepEqual(k, p.keyOf(i)) }):
-			keys = append(keys, p.keyOf(i))
 		}
 	}
-	return !slices.ContainsFunc(keys, func(key contracts.Arg) bool { return p.space.search(p.doubting(key)) != nil })
-}
-
-// doubting returns the monitor that takes everything unknown to go badly, for the calls on one key.
-func (p *prover) doubting(key contracts.Arg) monitor {
-	demands, rekeys := make([]bool, len(p.m.States)), make([]bool, len(p.m.States))
-	for i := range p.m.States {
-		demands[i] = p.demands(i) != guard.False && reflect.DeepEqual(key, p.keyOf(i))
-		writes := writesOf(&p.m.States[i])
-		rekeys[i] = slices.Contains(writes, key.Var) || len(key.Template) > 0 && len(writes) > 0
-	}
-	grants := p.grants(key)
-	return monitor{
-		phases: 2,
-		faulty: func(state, phase int) bool { return phase == lacking && demands[state] },
-		next: func(state int, by choice, phase int) int {
-			switch {
-			case p.rule.Kind == contracts.RuleUserTurn && p.m.States[state].Kind == contracts.StateUser:
-				return established
-			case rekeys[state], p.voids[state] != guard.False:
-				return lacking
-			case p.needs[state] == guard.False:
-				return phase
-			case !by.failed && by.edge >= 0 && grants[state][by.edge]:
-				return established
-			case p.rule.Kind == contracts.RuleUserTurn, p.rule.Kind == contracts.RuleCondition, p.revokes(state):
-				return lacking
-			}
-			return phase
-		},
-	}
-}
-
-// grants marks, by state and edge, where a successful call surely gives the rule what it needs.
-func (p *prover) grants(key contracts.Arg) [][]bool {
-	grants := make([][]bool, len(p.m.States))
-	for i := range p.m.States {
-		s := &p.m.States[i]
-		grants[i] = make([]bool, len(s.Edges))
-		if p.needs[i] != guard.True || p.rule.Kind == contracts.RuleUserTurn ||
-			p.rule.Key != nil && !reflect.DeepEqual(s.Call.Args[p.rule.Key.Earlier()], key) {
-			continue
-		}
-		for j, e := range s.Edges {
-			grants[i][j] = p.rule.Kind != contracts.RuleCondition || implies(s.Call, e, p.rule.If)
-		}
-	}
-	return grants
-}
-
-// counting returns the monitor that counts the successful calls which match at least so surely.
-func (p *prover) counting(surely guard.Truth) monitor {
-	counts := func(state int) bool { return p.on[state] >= surely && p.m.States[state].Kind == contracts.StateTool }
 	return monitor{
 		phases: p.rule.Max + 1,
-		faulty: func(state, phase int) bool { return counts(state) && phase == p.rule.Max },
+		faulty: func(state, phase int) bool { return phase+counts[state] > p.rule.Max && p.judges(state) },
 		next: func(state int, by choice, phase int) int {
-			if counts(state) && !by.failed {
-				return phase + 1
+			if by.failed && (least == certain || !p.isScript(state)) {
+				return phase
 			}
-			return phase
+			return min(phase+counts[state], p.rule.Max)
 		},
 	}
-}
-
-// demands says whether entering a state needs the rule to be met.
-func (p *prover) demands(state int) guard.Truth {
-	switch s := &p.m.States[state]; {
-	case s.Kind == contracts.StateEnd && state != p.m.Fallback && rule.Binds(p.rule, s.Terminal):
-		return guard.True
-	case s.Kind == contracts.StateTool:
-		return p.on[state]
-	}
-	return guard.False
-}
-
-// revokes reports whether a failure at a state that matches Needs can undo an earlier success.
-func (p *prover) revokes(state int) bool {
-	s := &p.m.States[state]
-	return p.rule.Kind == contracts.RuleEvidence || s.Call != nil && operation.IsCheck(s.Op())
-}
-
-func (p *prover) keyOf(state int) contracts.Arg {
-	if p.rule.Key == nil {
-		return contracts.Arg{}
-	}
-	return p.m.States[state].Call.Args[p.rule.Key.Arg]
 }

@@ -2,26 +2,26 @@ package validate
 
 import (
 	"encoding/binary"
-	"fmt"
 	"slices"
 
 	"github.com/skillwright/skillwright/contracts"
 	"github.com/skillwright/skillwright/libs/machine"
 )
 
-// maxConfigurations bounds the search.
-const maxConfigurations = 1_000_000
-
-// A space is the graph of all configurations that a run can be in. Node 0 is the initial one.
+// A space is the graph of all configurations that a run can be in.
 type space struct {
+	// nodes is in breadth-first order from the initial configuration.
 	nodes []node
 	// branches is parallel to the machine's states.
 	branches []*branch
+	budget   *budget
 }
 
 type node struct {
 	state int
-	arcs  []arc
+	// from is the node before it on a shortest path, or -1.
+	from int
+	arcs []arc
 }
 
 // An arc is an edge taken from one configuration.
@@ -30,52 +30,72 @@ type arc struct {
 	to int
 }
 
-func explore(m *machine.Machine) (*space, error) {
-	counters := findCounters(m)
-	sp := &space{branches: newBranches(m, counters)}
-	var values [][]int64 // parallel to sp.nodes
-	index := map[string]int{}
+// explore returns the space of a machine, or part of it if the budget runs out.
+func explore(m *machine.Machine, b *budget) *space {
+	counters := findCounters(m, b)
+	sp := &space{branches: newBranches(m, counters, b), budget: b}
+	// A key holds a node's state and counts as varints. keys is parallel to sp.nodes.
+	var keys []string
 	var key []byte
-	visit := func(state int, counts []int64, inc string) int {
-		counts = slices.Clone(counts)
-		key = binary.AppendUvarint(key[:0], uint64(state))
+	index := map[string]int{}
+	counts := make([]int64, len(counters))
+	visit := func(from, state int, inc string) int {
+		key = binary.AppendVarint(key[:0], int64(state))
 		for i, k := range counters {
-			counts[i] = k.after(counts[i], inc, state)
-			key = binary.AppendVarint(key, counts[i])
+			key = binary.AppendVarint(key, k.after(counts[i], inc, state))
 		}
 		n, known := index[string(key)]
 		if !known {
 			n = len(sp.nodes)
-			index[string(key)] = n
-			sp.nodes, values = append(sp.nodes, node{state: state}), append(values, counts)
+			sp.nodes, keys = append(sp.nodes, node{state: state, from: from}), append(keys, string(key))
+			index[keys[n]] = n
 		}
 		return n
 	}
-	initial := make([]int64, len(counters))
 	for i, k := range counters {
-		initial[i] = k.initial
+		counts[i] = k.initial
 	}
-	visit(m.Initial, initial, "")
-	for n := 0; n < len(sp.nodes); n++ {
-		if n == maxConfigurations {
-			return nil, fmt.Errorf("states and counters make more than %d configurations, too many to check", maxConfigurations)
-		}
+	// The nodes are their own queue, which grows as it is read.
+	for n := visit(-1, m.Initial, ""); n < len(sp.nodes); n++ {
 		s := &m.States[sp.nodes[n].state]
 		if s.Kind == contracts.StateEnd {
 			continue
 		}
-		choices := sp.branches[sp.nodes[n].state].choices(values[n])
+		key = append(key[:0], keys[n]...)
+		readCounts(counts, key)
+		choices := sp.branches[sp.nodes[n].state].choices(counts, b)
+		if !b.spend((1 + len(choices)) * (lookUpCost + len(counters))) {
+			break
+		}
 		arcs := make([]arc, len(choices))
 		for i, ch := range choices {
 			if ch.edge < 0 {
-				arcs[i] = arc{ch, visit(m.Fallback, values[n], "")}
+				arcs[i] = arc{ch, visit(n, m.Fallback, "")}
 			} else {
-				arcs[i] = arc{ch, visit(s.Edges[ch.edge].Target, values[n], s.Edges[ch.edge].Inc)}
+				arcs[i] = arc{ch, visit(n, s.Edges[ch.edge].Target, s.Edges[ch.edge].Inc)}
 			}
 		}
 		sp.nodes[n].arcs = arcs
 	}
-	return sp, nil
+	return sp
+}
+
+func readCounts(counts []int64, key []byte) {
+	_, size := binary.Varint(key)
+	for i := range counts {
+		key = key[size:]
+		counts[i], size = binary.Varint(key)
+	}
+}
+
+// pathTo returns the states on a shortest path to a node.
+func (sp *space) pathTo(n int) []int {
+	var path []int
+	for ; n >= 0 && sp.budget.spend(lookUpCost); n = sp.nodes[n].from {
+		path = append(path, sp.nodes[n].state)
+	}
+	slices.Reverse(path)
+	return path
 }
 
 // A monitor is a small automaton that reads a path. It starts in its phase 0.
@@ -92,10 +112,14 @@ func (sp *space) search(mon monitor) []int {
 	type visit struct{ node, phase, from int }
 	seen := make([]bool, len(sp.nodes)*mon.phases)
 	seen[0] = true
+	sp.budget.spend(len(seen) / 16)
 	queue := []visit{{from: -1}}
 	for head := 0; head < len(queue); head++ {
 		at := queue[head]
 		n := &sp.nodes[at.node]
+		if !sp.budget.spend(4 + 2*len(n.arcs)) {
+			return nil
+		}
 		if mon.faulty(n.state, at.phase) {
 			var path []int
 			for i := head; i >= 0; i = queue[i].from {
@@ -112,13 +136,4 @@ func (sp *space) search(mon monitor) []int {
 		}
 	}
 	return nil
-}
-
-// pathTo returns a shortest path to a state.
-func (sp *space) pathTo(target int) []int {
-	return sp.search(monitor{
-		phases: 1,
-		faulty: func(state, _ int) bool { return state == target },
-		next:   func(int, choice, int) int { return 0 },
-	})
 }

@@ -1,12 +1,13 @@
 package validate
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/skillwright/skillwright/contracts"
-	"github.com/skillwright/skillwright/libs/operation"
-	"github.com/skillwright/skillwright/libs/rule"
 )
 
 // structure checks what needs no guard to be evaluated.
@@ -30,29 +31,59 @@ func (c *checker) structure() {
 		case !canEnd[i]:
 			c.at(i, contracts.SeverityError, "no-way-to-end", nil, "no end state can be reached from it", "add an edge that leads to an end state")
 		}
-		c.wiring(i)
 	}
-	for i := range c.m.Spec.Rules {
-		if r := &c.m.Spec.Rules[i]; r.Kind == contracts.RuleEvidence && rule.Binds(r, c.m.States[c.m.Fallback].Terminal) {
-			c.at(c.m.Fallback, contracts.SeverityError, "fallback-needs-evidence", nil,
-				"any run may end at the fallback, but rule "+r.ID+" asks its terminal for evidence", "give the fallback a terminal of its own")
+	c.names()
+	c.fallback()
+	for i := range c.m.States {
+		c.prompt(i)
+	}
+}
+
+// names checks the names that machine.New does not need to resolve.
+func (c *checker) names() {
+	listed := map[string]bool{}
+	for _, op := range c.m.Spec.Operations {
+		listed[op.Name] = true
+	}
+	for i, s := range c.m.States {
+		if s.Call != nil && len(listed) > 0 && !listed[s.Call.Operation] {
+			c.at(i, contracts.SeverityError, "unknown-operation", nil, fmt.Sprintf("`%s` is not among the machine's operations", s.Call.Operation), "correct the name, or list the operation")
+		}
+	}
+	taken := map[string]bool{}
+	for _, r := range c.m.Spec.Rules {
+		if taken[r.ID] {
+			c.report(contracts.Finding{Severity: contracts.SeverityWarning, Code: "duplicate-id", Message: fmt.Sprintf("two rules are named %q", r.ID), Fix: "rename one of them"})
+		}
+		taken[r.ID] = true
+	}
+}
+
+// fallback checks that nothing is claimed or asked of the one end that any run may come to.
+func (c *checker) fallback() {
+	const fix = "give the fallback a terminal of its own, of kind fallback"
+	terminal := c.m.States[c.m.Fallback].Terminal
+	if terminal.ClaimsDone() {
+		c.at(c.m.Fallback, contracts.SeverityError, "bad-fallback", nil, "any run may end at the fallback, but its terminal says that the work is done", fix)
+	}
+	for _, r := range c.m.Spec.Rules {
+		if r.Kind == contracts.RuleEvidence && r.Terminal == terminal.ID {
+			c.at(c.m.Fallback, contracts.SeverityError, "fallback-needs-evidence", nil, "any run may end at the fallback, but rule "+r.ID+" asks its terminal for evidence", fix)
 		}
 	}
 }
 
-// wiring checks that a state agrees with the rest of the machine about its operation and its inputs.
-func (c *checker) wiring(i int) {
-	s, known := &c.m.States[i], c.m.Spec.Operations
-	if s.Kind == contracts.StateTool && len(known) > 0 && !slices.ContainsFunc(known, func(op contracts.Operation) bool { return op.Name == s.Call.Operation }) {
-		c.at(i, contracts.SeverityError, "unknown-operation", nil, fmt.Sprintf("`%s` is not among the machine's operations", s.Call.Operation), "correct the name, or list the operation")
-	}
+// prompt checks that a model is shown the inputs that its prompt speaks of.
+func (c *checker) prompt(i int) {
+	s := &c.m.States[i]
 	if s.History || s.Kind != contracts.StateModel && s.Kind != contracts.StateJudge {
 		return
 	}
-	words := operation.Words(s.Prompt)
-	for _, v := range c.m.Spec.Variables {
-		if v.Input != "" && slices.Contains(words, v.Name) && !slices.Contains(s.Reads, v.Name) {
+	settled := slices.Clone(s.Reads)
+	for word := range strings.FieldsFuncSeq(s.Prompt, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		if v := cmp.Or(c.m.Variable(word), c.m.Variable(strings.ToLower(word))); v != nil && v.Input != "" && !slices.Contains(settled, v.Name) {
 			c.at(i, contracts.SeverityNote, "input-not-read", nil, "the prompt speaks of the input "+v.Name+", which the state does not read", "add it to the state's reads")
+			settled = append(settled, v.Name)
 		}
 	}
 }

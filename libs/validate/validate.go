@@ -10,32 +10,43 @@ package validate
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/skillwright/skillwright/contracts"
 	"github.com/skillwright/skillwright/libs/machine"
 	"github.com/skillwright/skillwright/libs/rule"
 )
 
+const fixTooLarge = "let loops share a counter, or lower their bounds"
+
 // Machine checks a machine. Its findings name a state, and no file.
-func Machine(spec *contracts.Machine) contracts.Check {
+func Machine(spec *contracts.Machine) contracts.Check { return check(spec, fullBudget) }
+
+func check(spec *contracts.Machine, work budget) contracts.Check {
 	m, err := machine.New(spec)
-	c := checker{m: m}
-	if faults, ok := errors.AsType[machine.Faults](err); ok {
+	c := checker{m: m, budget: &work}
+	if faults, ok := errors.AsType[machine.FaultsError](err); ok {
 		for _, f := range faults {
-			c.report(contracts.Finding{Severity: contracts.SeverityError, Code: f.Code, State: f.State, Message: f.Error(), Fix: "correct the machine file, or build it again"})
+			c.report(contracts.Finding{Severity: contracts.SeverityError, Code: f.Code, State: f.State, Message: f.String(), Fix: "correct the machine file, or build it again"})
 		}
 		return c.Check
 	}
+	for i := range m.States {
+		c.writes = append(c.writes, writesOf(&m.States[i]))
+	}
 	c.structure()
 	c.coverage()
-	if c.space, err = explore(m); err != nil {
-		c.report(contracts.Finding{Severity: contracts.SeverityError, Code: "too-large", Message: err.Error(), Fix: "let loops share a counter, or lower their bounds"})
+	unsearched := c.Check
+	c.space = explore(m, c.budget)
+	if !c.budget.overdrawn() {
+		c.edges()
+		c.termination()
+		c.variables()
+	}
+	if c.budget.overdrawn() {
+		c.Check = unsearched
+		c.report(contracts.Finding{Severity: contracts.SeverityError, Code: "too-large", Message: "states, guards and counters make too many configurations to check", Fix: fixTooLarge})
 		return c.Check
 	}
-	c.edges()
-	c.termination()
-	c.variables()
 	c.rules()
 	return c.Check
 }
@@ -43,9 +54,14 @@ func Machine(spec *contracts.Machine) contracts.Check {
 // Update checks that an automatic update keeps every stated rule of its parent as it is.
 func Update(parent, candidate *contracts.Machine) []contracts.Finding {
 	var findings []contracts.Finding
+	kept := map[contracts.Digest]bool{}
+	for _, r := range candidate.Rules {
+		if r.Origin == contracts.OriginStated {
+			kept[rule.Demand(r)] = true
+		}
+	}
 	for i, r := range parent.Rules {
-		kept := func(k contracts.Rule) bool { return k.Origin == contracts.OriginStated && rule.Demand(k) == rule.Demand(r) }
-		if r.Origin == contracts.OriginStated && !slices.ContainsFunc(candidate.Rules, kept) {
+		if r.Origin == contracts.OriginStated && !kept[rule.Demand(r)] {
 			findings = append(findings, contracts.Finding{
 				Severity: contracts.SeverityError, Code: "stated-rule-lost",
 				Message: fmt.Sprintf("the update drops or changes the stated rule %s: %s", r.ID, rule.Describe(&parent.Rules[i])),
@@ -60,6 +76,9 @@ type checker struct {
 	contracts.Check
 	m     *machine.Machine
 	space *space
+	// writes lists, for each state, the variables that its own work sets.
+	writes [][]string
+	budget *budget
 }
 
 func (c *checker) report(f contracts.Finding) { c.Findings = append(c.Findings, f) }

@@ -11,21 +11,34 @@ import (
 // variables looks for a path on which a variable is read before anything has written it.
 func (c *checker) variables() {
 	n := len(c.m.States)
-	writes, guarded := make([][]string, n), make([][]string, n)
+	// Each of these lists states by variable.
+	writers, readers, testers := map[string][]int{}, map[string][]int{}, map[string][]int{}
+	list := func(states map[string][]int, state int, names []string) {
+		for _, name := range names {
+			states[name] = append(states[name], state)
+		}
+	}
 	for i := range c.m.States {
-		writes[i], guarded[i] = writesOf(&c.m.States[i]), namesIn(guardsOf(&c.m.States[i]))
+		s := &c.m.States[i]
+		list(writers, i, c.writes[i])
+		list(readers, i, slices.Concat(s.Needs, s.Terminal.Output))
+		list(testers, i, namesIn(guardsOf(s)))
 	}
 	for _, v := range c.m.Spec.Variables {
 		blank := string(v.Init) == `""`
-		if v.Input != "" || v.Optional || len(v.Init) > 0 && !blank {
+		if v.Input != "" || v.Optional || len(v.Init) > 0 && !blank || !c.budget.spend(n/8) {
 			continue
 		}
 		reads, sets := make([]bool, n), make([]bool, n)
-		for i := range c.m.States {
-			s := &c.m.States[i]
-			sets[i] = slices.Contains(writes[i], v.Name)
-			reads[i] = slices.Contains(s.Needs, v.Name) || slices.Contains(s.Terminal.Output, v.Name) ||
-				!blank && !sets[i] && slices.Contains(guarded[i], v.Name)
+		for _, i := range writers[v.Name] {
+			sets[i] = true
+		}
+		for _, i := range testers[v.Name] {
+			// A guard may well ask whether a variable is still empty.
+			reads[i] = !blank && !sets[i]
+		}
+		for _, i := range readers[v.Name] {
+			reads[i] = true
 		}
 		path := c.space.search(monitor{
 			phases: 1,
@@ -44,13 +57,6 @@ func (c *checker) variables() {
 			c.at(path[len(path)-1], contracts.SeverityWarning, "read-before-write", path, v.Name+" can still hold its empty initial value here", "write it on every path, or give it a value that says so")
 		default:
 			c.at(path[len(path)-1], contracts.SeverityError, "read-before-write", path, v.Name+" can be read here before anything has written it", "write it on every path, or give it an initial value")
-		}
-	}
-	for i, s := range c.m.States {
-		for _, name := range s.Terminal.Output {
-			if c.m.Variable(name) == nil {
-				c.at(i, contracts.SeverityError, "unknown-variable", nil, "its terminal outputs "+name+", which nothing declares or writes", "correct the terminal's output")
-			}
 		}
 	}
 }

@@ -1,0 +1,130 @@
+package machine
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"sync"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/skillwright/skillwright/contracts"
+	"github.com/skillwright/skillwright/libs/guard"
+	"github.com/skillwright/skillwright/libs/operation"
+)
+
+// An argument is one argument of a tool state's call.
+type argument struct {
+	contracts.Arg
+	// key is the JSON of its name, with the colon.
+	key []byte
+	// variable is the index of Var, and template the value of Template.
+	variable int
+	template guard.Value
+}
+
+// arguments returns the JSON object that a tool state calls its tool with.
+func (m *Machine) arguments(s *State, values Values) string {
+	if s.FixedArgs != "" {
+		return s.FixedArgs
+	}
+	out := append(make([]byte, 0, 256), '{')
+	for i := range s.args {
+		arg := &s.args[i]
+		if arg.Var != "" && values[arg.variable] == nil {
+			continue
+		}
+		if len(out) > 1 {
+			out = append(out, ',')
+		}
+		switch out = append(out, arg.key...); {
+		case arg.Var != "":
+			out = appendJSON(out, values[arg.variable])
+		case len(arg.Template) > 0:
+			out = appendJSON(out, m.render(arg.template, values))
+		default:
+			out = append(out, arg.Const...)
+		}
+	}
+	return string(append(out, '}'))
+}
+
+// call returns the call that a tool state makes with some arguments.
+func (s *State) call(args string) operation.Call {
+	if s.ops != nil {
+		return operation.Call{Args: args, Ops: s.ops}
+	}
+	return operation.Parse(s.Call.Tool, args)
+}
+
+var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{\w+\}`) })
+
+func nameIn(placeholder string) string { return placeholder[len("${") : len(placeholder)-len("}")] }
+
+// appendPlaceholders appends the variables that a template names.
+func appendPlaceholders(names []string, template guard.Value) []string {
+	switch t := template.(type) {
+	case []guard.Value:
+		for _, item := range t {
+			names = appendPlaceholders(names, item)
+		}
+	case map[string]guard.Value:
+		for _, key := range slices.Sorted(maps.Keys(t)) {
+			names = appendPlaceholders(names, t[key])
+		}
+	case string:
+		for _, match := range placeholder().FindAllString(t, -1) {
+			names = append(names, nameIn(match))
+		}
+	}
+	return names
+}
+
+// render fills a template. A string that is one placeholder gives the value with its type.
+func (m *Machine) render(template guard.Value, values Values) guard.Value {
+	switch t := template.(type) {
+	case []guard.Value:
+		items := make([]guard.Value, len(t))
+		for i, item := range t {
+			items[i] = m.render(item, values)
+		}
+		return items
+	case map[string]guard.Value:
+		members := make(map[string]guard.Value, len(t))
+		for key, member := range t {
+			members[key] = m.render(member, values)
+		}
+		return members
+	case string:
+		value := func(match string) guard.Value { return values[m.variables[nameIn(match)]] }
+		if t != "" && placeholder().FindString(t) == t {
+			return value(t)
+		}
+		return placeholder().ReplaceAllStringFunc(t, func(match string) string { return textOf(value(match)) })
+	}
+	return template
+}
+
+// textOf returns a string as it is, None as nothing, and any other value as JSON.
+func textOf(v guard.Value) string {
+	switch v := v.(type) {
+	case nil:
+		return ""
+	case string:
+		return v
+	}
+	return string(appendJSON(nil, v))
+}
+
+func appendJSON(out []byte, v guard.Value) []byte {
+	switch v := v.(type) {
+	case string:
+		out, _ = jsontext.AppendQuote(out, v) // Its one error is invalid UTF-8, which it replaces.
+		return out
+	case int64:
+		return strconv.AppendInt(out, v, 10)
+	}
+	data, _ := contracts.Marshal(v) // A guard.Value is JSON by construction.
+	return append(out, data...)
+}
