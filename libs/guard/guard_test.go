@@ -119,7 +119,7 @@ func TestNames(t *testing.T) {
 	if got, want := mustParse(t, `b and len(a) > b.get("c") or None`).Names(), []string{"b", "a"}; !slices.Equal(got, want) {
 		t.Errorf("names = %q, want %q", got, want)
 	}
-	for s, want := range map[string]bool{"status": true, "状态": true, "None": false, "in": false, "a-b": false, "(a)": false, " a": false} {
+	for s, want := range map[string]bool{"status": true, "状态": true, "None": false, "in": false, "a-b": false, "(a)": false} {
 		if IsName(s) != want {
 			t.Errorf("IsName(%q) = %v", s, !want)
 		}

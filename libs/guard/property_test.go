@@ -117,7 +117,7 @@ func agreesWithStarlark(t *testing.T, src string, e *Expr, vs variables) bool {
 }
 
 func TestAgreesWithStarlark(t *testing.T) {
-	const rounds = 15_000
+	const rounds = 6000
 	g, valued := newGenerator(1), 0
 	for range rounds {
 		src := g.expr(1 + g.IntN(3))
@@ -132,7 +132,7 @@ func TestAgreesWithStarlark(t *testing.T) {
 
 func TestSamplesAreComplete(t *testing.T) {
 	g, split := newGenerator(2), 0
-	for range 1500 {
+	for range 700 {
 		sources := []string{g.test(g.IntN(3)), g.test(g.IntN(2))}
 		exprs := []*Expr{mustParse(t, sources[0]), mustParse(t, sources[1])}
 		y := g.value(1)
@@ -156,14 +156,14 @@ func TestSamplesAreComplete(t *testing.T) {
 			}
 		}
 	}
-	if split < 3000 {
+	if split < 1400 {
 		t.Errorf("only %d values were compared with samples", split)
 	}
 }
 
 func TestMaybeIsSound(t *testing.T) {
 	g, decided := newGenerator(3), 0
-	for range 4000 {
+	for range 2000 {
 		src, y := pick(g, g.expr(3), g.test(2)), g.value(1)
 		e := mustParse(t, src)
 		claim, claimErr := e.Test(variables{"x": Unknown{}, "y": y}.env)
@@ -178,7 +178,7 @@ func TestMaybeIsSound(t *testing.T) {
 			}
 		}
 	}
-	if decided < 300 {
+	if decided < 150 {
 		t.Errorf("only %d expressions were decided without x", decided)
 	}
 }

@@ -25,7 +25,8 @@ func (s *Set) judge(breaches []Breach, l *Ledger, op *operation.Op, args string,
 	}
 	for _, i := range rules {
 		r := &s.rules[i]
-		if r.SparesFailed && status == operation.Failed || !(isNew && r.OnNewWrites) && !r.on.Match(op, args) {
+		applies := isNew && r.OnNewWrites || r.on.Match(op, args)
+		if !applies || r.SparesFailed && status == operation.Failed {
 			continue
 		}
 		if fault := r.fault(l, args); fault != "" {
