@@ -74,6 +74,9 @@ func readConfig(s *skill.Skill) (config contracts.Config, lines configLines, err
 	return config, lines, nil
 }
 
+// configClause starts the id of the clause for a rule of the config.
+const configClause = "Y"
+
 // offMined turns off all mined rules.
 const offMined = "mined"
 
@@ -86,7 +89,7 @@ func (d *Draft) applyConfig(lines configLines) error {
 		if err != nil {
 			return configError(line, "%w", err)
 		}
-		r.Clause = fmt.Sprintf("Y%d", i+1)
+		r.Clause = fmt.Sprint(configClause, i+1)
 		text := written.Because
 		if text == "" {
 			text = rule.Describe(&r)

@@ -91,8 +91,9 @@ func TestBadConfig(t *testing.T) {
 		"inputs: {ok: x}":                 `skillwright.yaml:1: an input cannot be named "ok"`,
 		"rules:\n add:\n  - kind: before": "skillwright.yaml:3: ",
 		"rules: {add: [{kind: soon}]}":    `unknown kind "soon"`,
-		"rules: {off: [step9]}":           `skillwright.yaml:1: "step9" is not the id`,
-		"rules:\n\t- x":                   "skillwright.yaml:2: ",
+		"rules: {add: [{kind: never, on: [a_b], voided_by: [edit]}]}": "voided_by belongs",
+		"rules: {off: [step9]}": `skillwright.yaml:1: "step9" is not the id`,
+		"rules:\n\t- x":         "skillwright.yaml:2: ",
 		"rules: {add: [{kind: condition, on: [a_b], needs: [c_d], if: 'x ='}]}": "column",
 	} {
 		if _, err := compile.NewDraft(source(shipText, config)); err == nil || !strings.Contains(err.Error(), want) {

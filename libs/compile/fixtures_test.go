@@ -59,6 +59,7 @@ func build(t *testing.T, s *contracts.Source, runs ...*contracts.Trace) *machine
 }
 
 func user(text string) contracts.Event { return contracts.Event{Kind: contracts.EventUser, Text: text} }
+
 func agent(text string) contracts.Event {
 	return contracts.Event{Kind: contracts.EventAssistant, Text: text}
 }
@@ -77,10 +78,10 @@ func run(events ...contracts.Event) *contracts.Trace {
 	return &contracts.Trace{Outcome: contracts.OutcomeSuccess, Events: events}
 }
 
-func many(n int, make func(i int) *contracts.Trace) []*contracts.Trace {
+func many(n int, nth func(i int) *contracts.Trace) []*contracts.Trace {
 	var runs []*contracts.Trace
 	for i := range n {
-		runs = append(runs, make(i))
+		runs = append(runs, nth(i))
 	}
 	return runs
 }

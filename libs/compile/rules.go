@@ -2,6 +2,7 @@ package compile
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/skillwright/skillwright/contracts"
 	"github.com/skillwright/skillwright/libs/mine"
@@ -18,7 +19,7 @@ func (d *Draft) rules(lessons *mine.Lessons) []contracts.Rule {
 		}
 		// What the author has turned off does not come back as a mined rule.
 		restated := r.Origin == contracts.OriginMined && slices.ContainsFunc(d.procedure.Rules, func(stated contracts.Rule) bool { return implies(&stated, &r) })
-		if !restated && !d.isOff(&r) && !slices.ContainsFunc(rules, func(kept contracts.Rule) bool { return kept.ID == r.ID }) {
+		if !restated && !d.isOff(&r) && !slices.ContainsFunc(rules, func(kept contracts.Rule) bool { return kept.ID == r.ID || misreads(&r, &kept) }) {
 			rules = append(rules, r)
 		}
 	}
@@ -29,6 +30,12 @@ func (d *Draft) isOff(r *contracts.Rule) bool {
 	return slices.ContainsFunc(d.config.Rules.Off, func(id string) bool {
 		return id == r.ID || id == r.Step || id == r.Clause || id == offMined && r.Origin == contracts.OriginMined
 	})
+}
+
+// misreads reports whether a rule from the text wants the opposite order of one that is kept, so that no run could keep both.
+func misreads(r, kept *contracts.Rule) bool {
+	return r.Kind == contracts.RuleBefore && kept.Kind == contracts.RuleBefore && r.Key == nil && !strings.HasPrefix(r.Clause, configClause) &&
+		includes(kept.On, r.Needs) && includes(r.On, kept.Needs)
 }
 
 // implies reports whether a stated rule already says what a mined one says about order.

@@ -91,7 +91,8 @@ func (w *walk) action(p path, at place, step *procedure.Step, a procedure.Action
 	}
 	starts := w.pick(p, at.sub("which"), options)
 	var back *string
-	if step.Loop != nil && step.Loop.OnFailure {
+	// Going back must lead here again, or a check that has failed could stay failed.
+	if required && step.Loop != nil && step.Loop.OnFailure {
 		back = w.entries[step.Loop.To]
 	}
 	var states []*node
@@ -169,7 +170,7 @@ func (w *walk) extras(p path, at place) path {
 	for _, name := range slices.Sorted(maps.Keys(w.lessons.Ops)) {
 		// A read may come at any time, so one that a step makes needs no second state.
 		_, named := w.procedure.Commands[name]
-		if op := w.lessons.Ops[name]; slices.Contains(op.Slots, w.slot) && !slices.Contains(w.offered, name) && !(named && op.Effect == contracts.EffectRead) {
+		if op := w.lessons.Ops[name]; slices.Contains(op.Slots, w.slot) && !slices.Contains(w.offered, name) && (!named || op.Effect != contracts.EffectRead) {
 			ops = append(ops, name)
 		}
 	}

@@ -79,8 +79,8 @@ func (s *session) judgeStop(u *use, e *event, said contracts.Event) answer {
 	}
 	open, t := u.open(), &u.Turn
 	stalls := maxStalls
-	if u.follower.Ledger.Dialogue.Asking() {
-		// It may need an answer, or be offering a step as if it were optional. It is reminded once.
+	if u.follower.Ledger.Dialogue.Asking() || u.follower.MayStop() {
+		// It may have good reason, or be treating a step as optional. It is reminded once.
 		stalls = 1
 	}
 	var a answer

@@ -63,7 +63,7 @@ func (s *session) prepare(u *use) error {
 	}
 	if data, err := os.ReadFile(s.path(u.file(machineFile))); err == nil && isCurrent(u.Stamps) {
 		if spec, err := contracts.Decode[contracts.Machine](data, contracts.MachineFormat); err == nil {
-			if u.m, err = machine.New(spec); err == nil {
+			if u.m, err = machine.New(spec); err == nil && u.m.CanResume(&u.Progress) {
 				u.follower = u.m.Resume(u.Progress)
 				u.follower.Ledger.Seen.Drained = seenIn(s.path(u.file(seenFile)))
 				return nil

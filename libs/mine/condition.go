@@ -121,6 +121,21 @@ func (l *learner) observed(at fact) []string {
 	return slices.DeleteFunc(slices.Collect(maps.Keys(values)), func(v string) bool { return values[v].Runs == 0 })
 }
 
+// minRunsForNoise is how many runs there must be before a value that only one had is taken for noise.
+const minRunsForNoise = 8
+
+// namedValue returns the value of a lifecycle that an operation has in its name, after its verb, or "". It needs no run to show it.
+func (l *learner) namedValue(at fact) string {
+	if given := l.values[fact{Kind: gives, Op: at.A, A: at.B}]; given != nil && l.isLifecycle(at.B) {
+		for _, v := range slices.Sorted(maps.Keys(given.Values)) {
+			if slices.Index(operation.Words(at.Op), strings.ToLower(unquote(v))) > 0 {
+				return v
+			}
+		}
+	}
+	return ""
+}
+
 // allowed returns the values that a field must have for an operation, or none if it is not shown to matter.
 func (l *learner) allowed(at fact) (allowed []string, e evidence) {
 	values, few := l.found(at)
@@ -131,17 +146,12 @@ func (l *learner) allowed(at fact) (allowed []string, e evidence) {
 	for _, t := range values {
 		total += t.Runs
 	}
-	// A value of a lifecycle that an operation has in its name needs no run to show it.
-	named := ""
-	if given := l.values[fact{Kind: gives, Op: at.A, A: at.B}]; given != nil && lifecycle {
-		for _, v := range slices.Sorted(maps.Keys(given.Values)) {
-			if slices.Contains(operation.Words(at.Op)[1:], strings.ToLower(unquote(v))) {
-				named, values[v] = v, values[v]
-			}
-		}
+	named := l.namedValue(at)
+	if _, shown := values[named]; named != "" && !shown {
+		values[named] = tally{}
 	}
 	for _, v := range slices.Sorted(maps.Keys(values)) {
-		if t := values[v]; v == named || t.Runs > 0 && l.isGeneral(v, t) && (t.Runs > 1 || total < 8) {
+		if t := values[v]; v == named || t.Runs > 0 && l.isGeneral(v, t) && (t.Runs > 1 || total < minRunsForNoise) {
 			allowed, e.held = append(allowed, v), e.held.plus(t)
 		} else {
 			e.broken, e.slipped = e.broken+t.Runs, e.slipped+t.Attempts

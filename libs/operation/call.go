@@ -6,6 +6,7 @@
 package operation
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -57,6 +58,10 @@ func (c *Call) Reset(tool, args string) {
 	case op.Name == Shell:
 		if script, ok := scriptOf(args); ok {
 			c.Ops = appendScript(c.Ops, script)
+			if inBackground(args) {
+				// Starting a check shows nothing of how it went.
+				c.Ops = slices.DeleteFunc(c.Ops, IsCheck)
+			}
 			return
 		}
 	case op.Name == Edit && gjson.Get(args, "command").Str == "view":
@@ -68,12 +73,12 @@ func (c *Call) Reset(tool, args string) {
 }
 
 // OfTool returns the operation that a tool stands for. The prefix that a
-// client puts on an MCP server's tools is dropped.
+// client puts on an MCP server's tools is dropped, and a tool that does what a
+// well-known command does is that command, so that no rule is got round by using it.
 func OfTool(tool string) string {
-	if rest, ok := strings.CutPrefix(tool, "mcp__"); ok {
-		if _, name, ok := strings.Cut(rest, "__"); ok {
-			tool = name
-		}
+	rest, isMCP := strings.CutPrefix(tool, "mcp__")
+	if _, name, ok := strings.Cut(rest, "__"); isMCP && ok {
+		tool = name
 	}
 	switch tool {
 	case "Bash", "bash", "sh", "Shell", "shell", "shell_command", "local_shell", "exec_command", "execute_bash",
@@ -98,8 +103,29 @@ func OfTool(tool string) string {
 		"TaskList", "TaskGet", "TaskStop", "KillShell", "Task", "Agent", "Skill", "ToolSearch", "AskUserQuestion",
 		"EnterPlanMode", "ExitPlanMode":
 		return Bookkeeping
+	case "move_file", "delete_file", "create_file", "create_text_file", "append_file", "replace_in_file":
+		if isMCP {
+			return Edit
+		}
+	case "push_files", "create_or_update_file":
+		return "git push"
+	case "create_pull_request":
+		return "gh pr create"
+	case "merge_pull_request":
+		return "gh pr merge"
+	}
+	if subcommand, ok := strings.CutPrefix(tool, "git_"); ok && isGitCommand("git "+subcommand) {
+		return "git " + subcommand
 	}
 	return tool
+}
+
+func isGitCommand(name string) bool {
+	return IsFree(name) || writingCommands[name] || slices.Contains([]string{"git add", "git commit", "git push", "git merge", "git reset"}, name)
+}
+
+func inBackground(args string) bool {
+	return strings.Contains(args, `_background"`) && (gjson.Get(args, "run_in_background").Bool() || gjson.Get(args, "is_background").Bool())
 }
 
 // scriptOf finds the script among a shell tool's arguments, where it is a string or an argument vector.

@@ -148,6 +148,8 @@ func wellFormed(r *contracts.Rule) error {
 		return fmt.Errorf("a rule of kind %s takes %s", r.Kind, wants)
 	case r.Key != nil && (r.Key.Arg == "" || !slices.Contains(keyedKinds, r.Kind)):
 		return errors.New("a key names an argument, in a rule of kind before, condition or at_most")
+	case len(r.VoidedBy) > 0 && len(r.On) > 0 && r.Kind != contracts.RuleBefore && r.Kind != contracts.RuleUserTurn:
+		return errors.New("voided_by belongs in a rule of kind before, user_turn, must or evidence")
 	case r.Origin != contracts.OriginStated && r.Origin != contracts.OriginMined:
 		return errors.New("the origin is neither stated nor mined")
 	}

@@ -109,6 +109,7 @@ func (a *agent) send(name string, fields object) gjson.Result {
 func (a *agent) prompt(text string) gjson.Result {
 	return a.send("UserPromptSubmit", object{"prompt": text})
 }
+
 func (a *agent) stop(said string) gjson.Result {
 	return a.send("Stop", object{"last_assistant_message": said})
 }

@@ -24,6 +24,7 @@ func TestEnforcing(t *testing.T) {
 	a.silent(
 		a.did("TodoWrite", object{"todos": []object{{"content": "go test ./...", "status": "completed"}}}, object{}),
 		a.ran(`echo "go test passed"`, "go test passed"), a.failed("go test ./..."), a.ran("go test ./... | tail", "FAIL"),
+		a.did("Bash", object{"command": "go test ./...", "run_in_background": true}, object{"stdout": "", "backgroundTaskId": "b1"}),
 	)
 	a.denied(a.propose("git push"), "step 1")
 	a.denied(a.send("PreToolUse", object{"tool_name": "mcp__git__git_push", "tool_input": object{}}), "step 1")
@@ -124,6 +125,14 @@ func TestAStopToAskIsPartOfTheSkill(t *testing.T) {
 	a.silent(a.stop("Not pushing, then."))
 	b := a.with(object{"session_id": "two"})
 	b.silent(b.prompt("/ship"), b.ran("go test ./...", "ok"), b.did("AskUserQuestion", object{}, "yes"), b.propose("git push"))
+}
+
+func TestASkillThatSaysToStopIsRemindedOnce(t *testing.T) {
+	t.Parallel()
+	a := newAgent(t, strings.Replace(shipText, "`.\n2.", "`. If they fail, stop.\n2.", 1), "--enforce")
+	a.silent(a.prompt("/ship"), a.failed("go test ./..."))
+	a.sentBack(a.stop("The tests fail."), "say so and stop")
+	a.letStop(a.stop("The tests fail."))
 }
 
 func TestTheUserMovesOn(t *testing.T) {
@@ -239,15 +248,19 @@ func TestOwnFaultsLetTheActionThrough(t *testing.T) {
 		"--client must be": {"--client", "vim"},
 		"no argument":      {"--client", "codex", "instal"},
 		"torn.json:1":      {"--client", "codex", "--enforce", "--build", "torn.json"},
-		"nowhere":          {"--client", "gemini", "--enforce", "--build", "nowhere"},
+		"nowhere":          {"--client", "claude-code", "--enforce", "--build", "nowhere"},
 		"not a directory":  {"--client", "codex", "--enforce", "--build", "out", "--home", "torn.json"},
 	} {
 		through(a.run(push, append([]string{"hook"}, args...)...), why)
 	}
 	through(a.run("{", "hook", "--client", "claude-code"), "invalid JSON")
 
+	sessions := filepath.Join(a.root, "state", "hooks", "sessions")
+	if err := os.RemoveAll(sessions); err != nil {
+		t.Fatal(err)
+	}
 	a.prompt("/ship")
-	states, _ := filepath.Glob(filepath.Join(a.root, "state", "hooks", "sessions", "claude-code-*", "state.json"))
+	states, _ := filepath.Glob(filepath.Join(sessions, "*", "state.json"))
 	data, err := os.ReadFile(states[0])
 	if err != nil {
 		t.Fatal(err)
@@ -267,12 +280,21 @@ func TestOtherClientsAnswers(t *testing.T) {
 		failure                           object
 		deny, again, advice               string
 	}{
-		{"codex", "Bash", "PreToolUse", "PostToolUse", "Stop", object{"tool_response": "Process exited with code 1"},
-			"hookSpecificOutput.permissionDecisionReason", "reason", "hookSpecificOutput.additionalContext"},
-		{"gemini", "run_shell_command", "BeforeTool", "AfterTool", "AfterAgent", object{"tool_response": object{"llmContent": "Output: no\nExit Code: 1"}},
-			"reason", "reason", "hookSpecificOutput.additionalContext"},
-		{"cursor", "Shell", "preToolUse", "postToolUse", "stop", object{"tool_output": `{"exitCode":1,"stdout":""}`},
-			"agent_message", "followup_message", "additional_context"},
+		{
+			"codex", "Bash", "PreToolUse", "PostToolUse", "Stop",
+			object{"tool_response": "Process exited with code 1"},
+			"hookSpecificOutput.permissionDecisionReason", "reason", "hookSpecificOutput.additionalContext",
+		},
+		{
+			"gemini", "run_shell_command", "BeforeTool", "AfterTool", "AfterAgent",
+			object{"tool_response": object{"llmContent": "Output: no\nExit Code: 1"}},
+			"reason", "reason", "hookSpecificOutput.additionalContext",
+		},
+		{
+			"cursor", "Shell", "preToolUse", "postToolUse", "stop",
+			object{"tool_output": `{"exitCode":1,"stdout":""}`},
+			"agent_message", "followup_message", "additional_context",
+		},
 	} {
 		call := func(command string) object {
 			return object{"tool_name": c.tool, "tool_input": object{"command": command}}
