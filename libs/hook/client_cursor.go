@@ -29,7 +29,7 @@ func decodeCursor(p gjson.Result) event {
 		if text := output.Get("output"); output.IsObject() && text.Type == gjson.String {
 			e.result = text.Str
 		}
-		e.failed = showsFailure(output) || trace.LooksFailed(e.result)
+		e.failed = showsFailure(output) || !output.Get("exitCode").Exists() && trace.LooksFailed(e.result)
 	case "postToolUseFailure":
 		e.kind, e.result, e.failed = finished, cmp.Or(p.Get("error_message").Str, p.Get("error").String()), true
 		if p.Get("failure_type").Str == "permission_denied" {

@@ -2,10 +2,9 @@ package hook
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/tidwall/gjson"
-
-	"github.com/skillwright/skillwright/libs/trace"
 )
 
 func decodeGemini(p gjson.Result) event {
@@ -21,14 +20,45 @@ func decodeGemini(p gjson.Result) event {
 		e.kind = proposed
 	case "AfterTool":
 		response := p.Get("tool_response")
-		e.kind, e.result = finished, cmp.Or(textOf(response.Get("llmContent")), textOf(response.Get("error")))
-		e.failed = response.Get("error").String() != "" || trace.LooksFailed(e.result)
+		e.kind, e.result = finished, unwrapGemini(cmp.Or(textOf(response.Get("llmContent")), textOf(response.Get("error"))))
+		e.failed = response.Get("error").String() != "" || e.tool == "run_shell_command" && geminiCommandFailed(e.result)
 	case "AfterAgent":
 		e.kind, e.text = stopping, p.Get("prompt_response").Str
 	case "SessionEnd":
 		e.kind = ended
 	}
 	return e
+}
+
+// unwrapGemini takes off the element that marks a result as untrusted.
+func unwrapGemini(result string) string {
+	inner, ok := strings.CutSuffix(result, "\n</untrusted_context>")
+	if !ok || !strings.HasPrefix(inner, "<untrusted_context") {
+		return result
+	}
+	_, inner, _ = strings.Cut(inner, "\n")
+	return inner
+}
+
+// geminiCommandFailed reads the lines that follow a command's output. A failure is no error of the tool's.
+func geminiCommandFailed(result string) bool {
+	if strings.HasPrefix(result, "Command was ") { // cancelled, by the user or for its silence
+		return true
+	}
+	for result != "" {
+		i := strings.LastIndexByte(result, '\n')
+		switch name, value, _ := strings.Cut(result[i+1:], ": "); name {
+		case "Exit Code", "Signal":
+			if value != "0" && value != "(none)" {
+				return true
+			}
+		case "Background PIDs", "Process Group PGID":
+		default:
+			return false
+		}
+		result = result[:max(i, 0)]
+	}
+	return false
 }
 
 func encodeGemini(e *event, a answer) any {
