@@ -1,6 +1,9 @@
 package hook
 
-import "github.com/tidwall/gjson"
+import (
+	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
+)
 
 func decodeClaude(p gjson.Result) event {
 	e := decodeShared(p)
@@ -15,6 +18,10 @@ func decodeClaude(p gjson.Result) event {
 	case "PostToolUse":
 		response := p.Get("tool_response")
 		e.kind, e.result, e.failed = finished, textOf(response), showsFailure(response)
+		// A command that outlasts its timeout is moved to the background, and has shown no more than one started there.
+		if response.Get("backgroundTaskId").Exists() {
+			e.args, _ = sjson.Set(e.args, "run_in_background", true) // It fails only on a bad path.
+		}
 	case "PostToolUseFailure":
 		e.kind, e.result, e.failed = finished, p.Get("error").String(), true
 	case "Stop", "SubagentStop":

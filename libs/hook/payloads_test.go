@@ -89,3 +89,11 @@ func TestCodexFallsBackOnTheOutputWithNoTranscript(t *testing.T) {
 		}
 	}
 }
+
+func TestClaudeCodeMovesASlowCommandToTheBackground(t *testing.T) {
+	e := decodeClaude(gjson.Parse(`{"hook_event_name":"PostToolUse","tool_name":"Bash","tool_input":{"command":"./run-tests.sh","timeout":500},
+		"tool_response":{"stdout":"","stderr":"","interrupted":false,"backgroundTaskId":"b2bhkrh38","timedOutAfterMs":500}}`))
+	if want := `{"command":"./run-tests.sh","timeout":500,"run_in_background":true}`; e.args != want {
+		t.Errorf("args = %s, want %s", e.args, want)
+	}
+}
