@@ -9,7 +9,7 @@ import (
 
 // redactJSON redacts each string and number of a JSON text, and leaves every other byte
 // as it is. It reports false, and does nothing, if the text is not JSON.
-func (r *redactor) redactJSON(text string) (string, bool) {
+func (r *Redactor) redactJSON(text string) (string, bool) {
 	options := []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}
 	if gjson.Parse(text).Raw == "" || !jsontext.Value(text).IsValid(options...) {
 		return "", false
@@ -59,7 +59,7 @@ func (r *redactor) redactJSON(text string) (string, bool) {
 }
 
 // redactValue redacts the text of a string or a number that goes by a name.
-func (r *redactor) redactValue(name, value string, kind jsontext.Kind) string {
+func (r *Redactor) redactValue(name, value string, kind jsontext.Kind) string {
 	nextFlag := strings.HasPrefix(name, "-") && strings.HasPrefix(value, "-")
 	if hasCue(name) && !nextFlag {
 		// A number under an ambiguous name is a count or an id.

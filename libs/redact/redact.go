@@ -34,8 +34,16 @@ func Text(text string) string {
 
 // Together redacts texts in place, and reports whether any changed. A secret
 // that is recognised in one of them is replaced in all. It is idempotent.
-func Together(texts ...*string) (changed bool) {
-	var r redactor
+func Together(texts ...*string) (changed bool) { return new(Redactor).Together(texts...) }
+
+// A Redactor remembers the secrets that it has replaced, for texts that come in batches. The zero value knows none.
+type Redactor struct {
+	// known holds those that are distinctive enough to look for elsewhere. It is nil until there is one.
+	known *index
+}
+
+// Together is like the function [Together], and also replaces the secrets of earlier calls.
+func (r *Redactor) Together(texts ...*string) (changed bool) {
 	// A pass may learn a secret that an earlier text holds, and a replacement may
 	// lay another one bare. Each turns text into placeholders, so the passes end.
 	for again := true; again; {
@@ -49,16 +57,10 @@ func Together(texts ...*string) (changed bool) {
 	return changed
 }
 
-// A redactor remembers the secrets that it has replaced.
-type redactor struct {
-	// known holds those that are distinctive enough to look for elsewhere. It is nil until there is one.
-	known *index
-}
-
 // A span is the place of a secret in a text.
 type span struct{ start, end int }
 
-func (r *redactor) redact(text string) string {
+func (r *Redactor) redact(text string) string {
 	if text == "" || r.known == nil && !hasCue(text) {
 		return text
 	}
@@ -69,7 +71,7 @@ func (r *redactor) redact(text string) string {
 }
 
 // replace puts a placeholder in each span. Of spans that overlap, the first and longest counts.
-func (r *redactor) replace(text string, spans []span) string {
+func (r *Redactor) replace(text string, spans []span) string {
 	slices.SortFunc(spans, func(a, b span) int { return cmp.Or(a.start-b.start, b.end-a.end) })
 	var out strings.Builder
 	done := 0
@@ -88,7 +90,7 @@ func (r *redactor) replace(text string, spans []span) string {
 }
 
 // conceal remembers a secret and returns its placeholder.
-func (r *redactor) conceal(secret string) string {
+func (r *Redactor) conceal(secret string) string {
 	if distinctive(secret) {
 		if r.known == nil {
 			r.known = new(index)
@@ -100,7 +102,7 @@ func (r *redactor) conceal(secret string) string {
 }
 
 // findKnown finds the secrets that were met before. A short one counts only as a whole word.
-func (r *redactor) findKnown(text string) []span {
+func (r *Redactor) findKnown(text string) []span {
 	if r.known == nil {
 		return nil
 	}

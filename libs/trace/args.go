@@ -4,8 +4,9 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"strings"
+	"unicode/utf8"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 )
@@ -23,22 +24,28 @@ func argsOf(recorded jsontext.Value) jsontext.Value {
 	if len(text) == 0 || string(text) == "null" {
 		return jsontext.Value("{}")
 	}
-	if text[0] == '{' && shallow(text) {
+	// Half of the limit is left for whatever record is put around the arguments.
+	if text[0] == '{' && nestedWithin(text, maxNesting/2) {
 		if args, err := compact(text); err == nil {
 			return args
 		}
 	}
-	args, _ := json.Marshal(map[string]string{rawArgs: string(text)}, lenient) // a map of strings always marshals
-	return args
+	return oneArg(rawArgs, string(text))
 }
 
-// shallow reports whether arguments leave enough of the nesting limit for any record to be put around them.
-func shallow(args []byte) bool {
-	const limit = maxNesting / 2
-	if bytes.Count(args, []byte{'{'})+bytes.Count(args, []byte{'['}) <= limit {
+// oneArg returns arguments that consist of one text.
+func oneArg(name, text string) jsontext.Value {
+	args := append(make([]byte, 0, len(name)+len(text)+len(text)/8+8), `{"`+name+`":`...)
+	args, _ = jsontext.AppendQuote(args, text) // its only error, invalid UTF-8, is mended as well as reported
+	return append(args, '}')
+}
+
+// nestedWithin reports whether some JSON has no more levels than a limit.
+func nestedWithin(text []byte, limit int) bool {
+	if len(text) <= limit || bytes.Count(text, []byte{'{'})+bytes.Count(text, []byte{'['}) <= limit {
 		return true
 	}
-	for d := jsontext.NewDecoder(bytes.NewReader(args), lenient); d.StackDepth() <= limit; {
+	for d := jsontext.NewDecoder(bytes.NewBuffer(text), lenient); d.StackDepth() <= limit; {
 		if _, err := d.ReadToken(); err != nil {
 			return errors.Is(err, io.EOF)
 		}
@@ -88,6 +95,28 @@ func appendDistinct(out []byte, v gjson.Result) []byte {
 
 // unquote returns the text of a JSON string that has already been scanned.
 func unquote(quoted jsontext.Value) string {
+	if inside := quoted[1 : len(quoted)-1]; bytes.IndexByte(inside, '\\') < 0 && utf8.Valid(inside) {
+		return string(inside)
+	}
 	text, _ := jsontext.AppendUnquote(nil, quoted) // its only error, invalid UTF-8, is mended as well as reported
 	return string(text)
+}
+
+// textOf returns the text of a string, nothing for null, and any other value as compact JSON.
+func textOf(v gjson.Result) string {
+	if v.Type != gjson.JSON {
+		return strings.ToValidUTF8(v.String(), "\uFFFD")
+	}
+	text, _ := compact([]byte(v.Raw)) // JSON that is not valid has no text
+	return string(text)
+}
+
+// either returns what the first of some paths leads to that leads to anything but null.
+func either(v gjson.Result, paths ...string) gjson.Result {
+	for _, path := range paths {
+		if found := v.Get(path); found.Type != gjson.Null {
+			return found
+		}
+	}
+	return gjson.Result{}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
 
 	"github.com/skillwright/skillwright/contracts"
 )
@@ -14,16 +15,18 @@ import (
 var chatFormat = format{
 	name: "OpenAI chat",
 	recognises: func(rec record) bool {
-		if rec.data.Kind() == '[' {
-			return rec.get("0.role").Exists()
+		if rec.kind() == '[' {
+			return rec.first().has("role")
 		}
 		// Other formats have "messages" too, but no id, reward or roles.
-		return rec.has("messages") && (rec.has("id") || rec.has("reward") || rec.get("messages.0.role").Exists())
+		return rec.has("messages") && (rec.has("id") || rec.has("reward") || rec.get("messages").first().has("role"))
 	},
 	convert: convertChat,
 }
 
-func isMessage(rec record) bool { return rec.get("role").Exists() && !rec.get("messages").Exists() }
+func isMessage(v jsontext.Value) bool {
+	return gjson.GetBytes(v, "role").Exists() && !gjson.GetBytes(v, "messages").Exists()
+}
 
 func convertChat(rec record, names *namer) (*contracts.Trace, error) {
 	var run struct {
@@ -33,7 +36,7 @@ func convertChat(rec record, names *namer) (*contracts.Trace, error) {
 		Usage    tokenCount `json:"usage"`
 	}
 	var into any = &run
-	if rec.data.Kind() == '[' {
+	if rec.kind() == '[' {
 		into = &run.Messages
 	}
 	if err := rec.unmarshal(into); err != nil {
@@ -85,8 +88,13 @@ type function struct {
 
 // chatTrace makes a trace, as yet without an id, of one run's messages.
 func chatTrace(messages []message, r reward) (*contracts.Trace, error) {
-	t := &contracts.Trace{Outcome: r.outcome()}
 	c := conversation{events: make([]contracts.Event, 0, len(messages))}
+	usage, err := c.addChat(messages)
+	return &contracts.Trace{Outcome: r.outcome(), Events: c.events, Usage: usage}, err
+}
+
+// addChat adds the events of some messages, and returns what the agent spent on them.
+func (c *conversation) addChat(messages []message) (spent contracts.Usage, err error) {
 	for i := range messages {
 		switch m := &messages[i]; m.Role {
 		case "system", "developer":
@@ -103,22 +111,21 @@ func chatTrace(messages []message, r reward) (*contracts.Trace, error) {
 			calls := m.calls()
 			for _, call := range calls {
 				if call.name == "" {
-					return nil, fmt.Errorf("message %d has a tool call without a name", i)
+					return spent, fmt.Errorf("message %d has a tool call without a name", i)
 				}
 			}
 			c.assistant(cmp.Or(m.Content.message(), m.Refusal), calls)
 			// A simulated user has usage too, but that is not what the agent cost.
-			t.Usage = sum(t.Usage, m.Usage.usage())
+			spent = sum(spent, m.Usage.usage())
 		case "tool", "function":
 			if m.Requestor != "user" {
 				c.finish(m.answer())
 			}
 		default:
-			return nil, fmt.Errorf("message %d has the role %.20q; expected system, developer, user, assistant, tool or function", i, m.Role)
+			return spent, fmt.Errorf("message %d has the role %.20q; expected system, developer, user, assistant, tool or function", i, m.Role)
 		}
 	}
-	t.Events = c.events
-	return t, nil
+	return spent, nil
 }
 
 func (m *message) calls() []call {

@@ -33,15 +33,15 @@ var builtinCommands = strings.Fields(`add-dir agents bashes btw bug chrome clear
 
 // typed returns what the user wrote in a line, if anything.
 func (l *claudeLine) typed() string {
-	if l.Type != "user" || l.Meta || l.Summary || l.Origin.Kind != "" && l.Origin.Kind != "human" {
+	if l.kind != "user" || l.injected {
 		return ""
 	}
-	return withoutInjections(l.Message.Content)
+	return withoutInjections(l.message.content)
 }
 
 // isPrompt reports whether the user begins a turn with the line.
 func (l *claudeLine) isPrompt() bool {
-	hasResult := slices.ContainsFunc(l.Message.Content, func(p part) bool { return p.Type == "tool_result" })
+	hasResult := slices.ContainsFunc(l.message.content, func(p part) bool { return p.answer != nil })
 	return !hasResult && l.typed() != ""
 }
 
@@ -59,6 +59,9 @@ func withoutInjections(c content) string {
 func cutInjections(text string) string {
 	for before := ""; text != before; {
 		before, text = text, strings.TrimSpace(text)
+		if !strings.HasPrefix(text, "<") && !strings.HasSuffix(text, ">") {
+			break
+		}
 		for _, tag := range injectedTags {
 			if rest, ok := strings.CutPrefix(text, "<"+tag); ok {
 				_, text, _ = strings.Cut(rest, "</"+tag+">")
@@ -67,7 +70,7 @@ func cutInjections(text string) string {
 			}
 		}
 	}
-	if slices.ContainsFunc(injectedPrefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) }) {
+	if hasPrefix(text, injectedPrefixes...) {
 		return ""
 	}
 	return text
@@ -78,29 +81,24 @@ func slashCommand(typed string) (name, args string, ok bool) {
 	if !strings.HasPrefix(typed, "<command-") {
 		return "", "", false
 	}
-	inside := func(tag string) string {
-		_, rest, _ := strings.Cut(typed, "<"+tag+">")
-		text, _, _ := strings.Cut(rest, "</"+tag+">")
-		return strings.TrimSpace(text)
-	}
-	name = strings.TrimPrefix(inside("command-name"), "/")
-	return name, inside("command-args"), name != ""
+	name = strings.TrimPrefix(between(typed, "<command-name>", "</command-name>"), "/")
+	return name, between(typed, "<command-args>", "</command-args>"), name != ""
 }
 
 // loadsSkill reports whether a typed command is a skill, going by its name and the next message.
 func loadsSkill(name string, following []*claudeLine) bool {
-	next := slices.IndexFunc(following, func(l *claudeLine) bool { return l.Type == "user" || l.Type == "assistant" })
+	next := slices.IndexFunc(following, func(l *claudeLine) bool { return l.kind == "user" || l.kind == "assistant" })
 	if next < 0 {
 		return false
 	}
 	line := following[next]
-	switch text := line.Message.Content.text(); {
+	switch text := line.message.content.text(); {
 	case strings.HasPrefix(text, skillTextPrefix):
 		return true
 	case slices.Contains(builtinCommands, name):
 		return false
 	default:
 		// A command that the client handles itself is followed by its output or the next prompt.
-		return line.Type == "assistant" || line.Meta && cutInjections(text) != ""
+		return line.kind == "assistant" || line.injected && cutInjections(text) != ""
 	}
 }

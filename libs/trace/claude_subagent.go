@@ -9,13 +9,13 @@ import (
 	"github.com/skillwright/skillwright/contracts"
 )
 
-// fold returns the steps of a thread with the calls of its subagents among them: after
+// fold returns the steps of a thread's live lines with the calls of its subagents among them: after
 // the call that waited for the subagent or, if it ran in the background, in order of time.
-func (s *claudeSession) fold(t *thread) []step {
-	t.folded = true
-	r := readThread(t)
-	var steps, background []step
-	for i, own := range r.steps {
+func (s *claudeSession) fold(lines []*claudeLine) []step {
+	r := readThread(lines)
+	steps := make([]step, 0, len(r.events))
+	var background []step
+	for i, own := range r.done().steps {
 		// Timestamps are RFC 3339 in UTC, so they sort as text.
 		for len(background) > 0 && background[0].time <= own.time {
 			steps, background = append(steps, background[0]), background[1:]
@@ -25,7 +25,9 @@ func (s *claudeSession) fold(t *thread) []step {
 		if subagent == nil {
 			continue
 		}
-		calls := callsOf(s.fold(subagent), &steps[len(steps)-1].usage)
+		live := subagent.live()
+		subagent.lines, subagent.folded = nil, true
+		calls := callsOf(s.fold(live), &steps[len(steps)-1].usage)
 		if r.launches[i].background {
 			background = append(background, calls...)
 			slices.SortStableFunc(background, func(a, b step) int { return strings.Compare(a.time, b.time) })
@@ -55,12 +57,4 @@ func (s *claudeSession) startedBy(e contracts.Event, agent string) *thread {
 		}
 	}
 	return nil
-}
-
-// callsOf keeps only the calls of a subagent, whose messages are not to or from the user. All its usage is added to spent.
-func callsOf(steps []step, spent *contracts.Usage) []step {
-	for i := range steps {
-		*spent, steps[i].usage = sum(*spent, steps[i].usage), contracts.Usage{}
-	}
-	return slices.DeleteFunc(steps, func(s step) bool { return s.event.Kind != contracts.EventTool })
 }

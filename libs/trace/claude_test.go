@@ -162,12 +162,17 @@ func TestClaudeCode(t *testing.T) {
 	for _, tt := range sessions {
 		t.Run(tt.name, func(t *testing.T) {
 			got := map[string][]string{}
-			for _, use := range mustCollect(t, decode(tt.lines.String())) {
+			traces := mustCollect(t, decode(tt.lines.String()))
+			for _, use := range traces {
 				got[use.ID] = outline(use)
 				_, skill, _ := strings.Cut(strings.TrimSuffix(use.ID, "~2"), ":")
 				expect(t, "skill", use.Skill, skill)
 			}
 			expect(t, "traces", got, tt.want)
+
+			enterFolder(t, map[string]string{"s.jsonl": tt.lines.String()})
+			uses := slices.DeleteFunc(traces, func(t *contracts.Trace) bool { return t.Skill == "" })
+			expect(t, "uses", mustCollect(t, trace.Uses(".")), uses)
 		})
 	}
 }
@@ -207,6 +212,32 @@ func TestClaudeCodeResumedSession(t *testing.T) {
 	resumed := slices.Concat(first, session{command("b", ""), skillText, says("B") + `,"sessionId":"t"`})
 	enterFolder(t, map[string]string{"s.jsonl": first.String(), "t.jsonl": resumed.String()})
 	expect(t, "ids", ids(mustCollect(t, trace.Read("."))), []string{"s:a", "t:b"})
+}
+
+func TestClaudeCodeUseThatAResumedSessionContinues(t *testing.T) {
+	first := session{command("a", ""), skillText, calls("c", "Bash", "{}")}
+	longer := slices.Concat(first, session{result("c", "ok", false), user("Go on"), says("Done") + `,"sessionId":"t"`})
+	for _, name := range []string{"earlier.jsonl", "then.jsonl"} {
+		enterFolder(t, map[string]string{"s.jsonl": first.String(), name: longer.String()})
+		expect(t, "ids of Read", ids(mustCollect(t, trace.Read("."))), []string{"t:a"})
+		expect(t, "ids of Uses", ids(mustCollect(t, trace.Uses("."))), []string{"t:a"})
+	}
+}
+
+func TestClaudeCodeSubagentFilesBesideTheSession(t *testing.T) {
+	loads := session{user("Look"), calls("c", "Skill", `{"skill":"notes"}`), result("c", "Launching", false)}
+	enterFolder(t, map[string]string{
+		"s.jsonl": session{
+			command("a", ""), skillText, calls("b", "Task", "{}"), result("b", "Done", false) + `,"toolUseResult":{"agentId":"own"}`,
+		}.String(),
+		"agent-own.jsonl":    session{user("Look"), calls("d", "Grep", "{}"), result("d", "found", false)}.as("own"),
+		"agent-warmup.jsonl": loads.as("warmup"),
+		"agent-orphan.jsonl": strings.ReplaceAll(loads.as("orphan"), `"sessionId":"s"`, `"sessionId":"gone"`),
+	})
+	expect(t, "ids of Read", ids(mustCollect(t, trace.Read("."))), []string{"gone:agent-orphan", "s:a"})
+	uses := mustCollect(t, trace.Uses("."))
+	expect(t, "ids of Uses", ids(uses), []string{"s:a"})
+	expect(t, "events", outline(uses[0]), []string{"user: /a", "Task{} -> Done", "Grep{} -> found"})
 }
 
 func TestClaudeCodeStillBeingWritten(t *testing.T) {

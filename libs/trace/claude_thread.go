@@ -19,7 +19,7 @@ type thread struct {
 func (t *thread) live() []*claudeLine {
 	parents := t.parents()
 	last := len(t.lines) - 1
-	for last >= 0 && t.lines[last].Type != "user" && t.lines[last].Type != "assistant" {
+	for last >= 0 && t.lines[last].kind != "user" && t.lines[last].kind != "assistant" {
 		last--
 	}
 	onPath := make([]bool, len(t.lines))
@@ -43,20 +43,20 @@ func (t *thread) parents() []int {
 	indexes := make(map[string]int, len(t.lines))
 	linked := false
 	for i, line := range t.lines {
-		parent, found := indexes[line.Parent]
+		parent, found := indexes[line.parent]
 		if !found {
-			parent, found = indexes[line.LogicalParent] // a compaction starts a new tree
+			parent, found = indexes[line.logicalParent] // a compaction starts a new tree
 		}
 		switch {
 		case found:
 			parents[i], linked = parent, true
-		case linked && line.Parent == "" && line.isPrompt() && line.Session == t.lines[i-1].Session:
+		case linked && line.parent == "" && line.isPrompt() && line.session == t.lines[i-1].session:
 			parents[i] = -1 // a rewind to the very beginning
 		default:
 			parents[i] = i - 1
 		}
-		if line.UUID != "" {
-			indexes[line.UUID] = i
+		if line.uuid != "" {
+			indexes[line.uuid] = i
 		}
 	}
 	return parents
@@ -64,9 +64,9 @@ func (t *thread) parents() []int {
 
 // task returns what a subagent was asked to do.
 func (t *thread) task() string {
-	first := slices.IndexFunc(t.lines, func(line *claudeLine) bool { return line.Type == "user" })
+	first := slices.IndexFunc(t.lines, func(line *claudeLine) bool { return line.kind == "user" })
 	if first < 0 {
 		return ""
 	}
-	return t.lines[first].Message.Content.text()
+	return t.lines[first].message.content.text()
 }

@@ -1,12 +1,6 @@
 package trace
 
-import (
-	"slices"
-	"strings"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-)
+import "strings"
 
 // A content is what a message says or a tool returned: null, a string, or a list of parts.
 // Any other JSON, which some tools return as it is, counts as text.
@@ -14,80 +8,91 @@ type content []part
 
 // A part is a piece of content, as OpenAI and Anthropic spell it.
 type part struct {
-	Type    string `json:"type"`
-	Text    string `json:"text"`
-	Refusal string `json:"refusal"`
-	// A tool_use has these.
-	ID    string         `json:"id"`
-	Name  string         `json:"name"`
-	Input jsontext.Value `json:"input"`
-	// A tool_result has these.
-	ToolUseID string  `json:"tool_use_id"`
-	Content   content `json:"content"`
-	IsError   *bool   `json:"is_error"`
+	kind, text string
+	// call is set for a tool_use, and answer for a tool_result.
+	call   *call
+	answer *answer
 }
 
-// UnmarshalJSONFrom implements [json.UnmarshalerFrom].
-func (c *content) UnmarshalJSONFrom(d *jsontext.Decoder) error {
-	if d.PeekKind() == '"' {
-		token, err := d.ReadToken()
-		*c = content{{Type: "text", Text: token.String()}}
-		return err
+// UnmarshalJSON implements [json.Unmarshaler].
+func (c *content) UnmarshalJSON(data []byte) error {
+	v, ok := new(outliner).outline(data)
+	if !ok {
+		return errNesting
 	}
-	value, err := d.ReadValue()
-	if *c = nil; err != nil || value.Kind() == 'n' {
-		return err
-	}
-	var parts []part
-	if json.Unmarshal(value, &parts, lenient) == nil && slices.ContainsFunc(parts, part.known) {
-		*c = parts
+	*c = contentOf(v)
+	return nil
+}
+
+func contentOf(v value) content {
+	if kind := v.kind(); kind == '"' {
+		return content{{kind: "text", text: v.str()}}
+	} else if kind == 'n' || !v.exists() {
 		return nil
 	}
-	text, err := compact(value)
-	*c = content{{Type: "json", Text: string(text)}}
-	return err
+	var c content
+	known := false
+	for item := range v.items() {
+		p := partOf(item)
+		c, known = append(c, p), known || p.known(item)
+	}
+	if known {
+		return c
+	}
+	text, _ := compact(v.raw()) // a value is valid
+	return content{{kind: "json", text: string(text)}}
+}
+
+func partOf(v value) part {
+	p := part{kind: v.str("type")}
+	switch p.kind {
+	case "tool_use":
+		p.call = &call{id: v.str("id"), name: v.str("name"), args: v.get("input").raw().Clone()}
+	case "tool_result":
+		p.answer = &answer{id: v.str("tool_use_id"), text: contentOf(v.get("content")).text()}
+		if flag := v.get("is_error").kind(); flag == 't' || flag == 'f' {
+			p.answer.failed = new(flag == 't')
+		}
+	case "refusal":
+		p.text = v.str("refusal")
+	case "reasoning":
+		// A model's thoughts are left out.
+	default:
+		if p.text = v.str("text"); p.isMedia() {
+			p.text = "[" + p.kind + "]"
+		}
+	}
+	return p
 }
 
 // known tells a part from an element of a tool's own list, which may have a "type" as well.
-func (p part) known() bool {
-	switch p.Type {
+func (p part) known(v value) bool {
+	switch p.kind {
 	case "input_text", "output_text", "refusal", "thinking", "redacted_thinking", "reasoning",
 		"tool_use", "tool_result", "server_tool_use", "web_search_tool_result":
 		return true
 	}
-	return (p.Type == "text" || p.isMedia()) && p.Name == "" && p.ID == ""
+	return (p.kind == "text" || p.isMedia()) && v.str("name") == "" && v.str("id") == "" && v.count("id") == 0
 }
 
+// isMedia reports whether the part is a picture or the like, which is only named.
 func (p part) isMedia() bool {
-	switch p.Type {
+	switch p.kind {
 	case "image", "image_url", "input_image", "input_audio", "input_file", "document":
 		return true
 	}
 	return false
 }
 
-// said returns the part's text. A picture or the like is only named, and a model's thoughts are left out.
-func (p part) said() string {
-	switch {
-	case p.isMedia():
-		return "[" + p.Type + "]"
-	case p.Type == "refusal":
-		return p.Refusal
-	case p.Type == "reasoning":
-		return ""
-	}
-	return p.Text
-}
-
 // text returns what the parts say, a line apart.
 func (c content) text() string {
 	if len(c) == 1 {
-		return c[0].said()
+		return c[0].text
 	}
 	var texts []string
 	for _, p := range c {
-		if text := p.said(); text != "" {
-			texts = append(texts, text)
+		if p.text != "" {
+			texts = append(texts, p.text)
 		}
 	}
 	return strings.Join(texts, "\n")
@@ -95,7 +100,7 @@ func (c content) text() string {
 
 // message is text for what a person or a model said, where an empty list says nothing.
 func (c content) message() string {
-	if len(c) == 1 && c[0].Type == "json" && c[0].Text == "[]" {
+	if len(c) == 1 && c[0].kind == "json" && c[0].text == "[]" {
 		return ""
 	}
 	return c.text()
@@ -105,8 +110,8 @@ func (c content) message() string {
 func (c content) calls() []call {
 	var calls []call
 	for _, p := range c {
-		if p.Type == "tool_use" {
-			calls = append(calls, call{id: p.ID, name: p.Name, args: p.Input})
+		if p.call != nil {
+			calls = append(calls, *p.call)
 		}
 	}
 	return calls
@@ -116,8 +121,8 @@ func (c content) calls() []call {
 func (c content) answers() []answer {
 	var answers []answer
 	for _, p := range c {
-		if p.Type == "tool_result" {
-			answers = append(answers, answer{id: p.ToolUseID, text: p.Content.text(), failed: p.IsError})
+		if p.answer != nil {
+			answers = append(answers, *p.answer)
 		}
 	}
 	return answers

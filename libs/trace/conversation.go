@@ -20,6 +20,8 @@ type answer struct {
 	id, name string
 	text     string
 	failed   *bool
+	// denied says that the recording flags the call as stopped before it ran.
+	denied bool
 }
 
 // A conversation builds events from messages, and pairs each result with its call.

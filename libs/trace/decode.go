@@ -10,27 +10,40 @@ import (
 	"github.com/skillwright/skillwright/contracts"
 )
 
+// partSize is how many bytes of a transcript are read before it is asked to hand over
+// what is settled. It bounds memory, and so also how far back a rewind can reach.
+const partSize = 16 << 20
+
 // Decode yields the traces in one stream, which may be gzip. Like [Read], it
 // yields each problem as an [*Error] and goes on. Problems and made-up ids use name.
 func Decode(name string, r io.Reader) iter.Seq2[*contracts.Trace, error] {
 	return func(yield func(*contracts.Trace, error) bool) {
 		stem, _ := splitName(name)
-		d := decoder{names: newNamer(stem), yield: func(r result) bool { return yield(r.trace, r.err) }}
+		d := decoder{file: name, names: newNamer(stem), yield: func(r result) bool { return yield(r.trace, r.err) }}
 		d.decode(name, r)
-		d.finish(name)
+		d.finish()
 	}
 }
 
 // A decoder turns the records of a file, and of the files that belong to it, into results.
 type decoder struct {
+	file  string
 	names *namer
 	yield func(result) bool
+	// onlyUses says that traces of no skill are not wanted, and so need not be held.
+	onlyUses bool
 
+	// transcript is of format, and has been given pending bytes since it last handed anything over.
 	transcript transcript
+	format     *format
+	pending    int
+	// cutter is that of a session which is not yet complete.
+	cutter *cutter
+
 	// recognised says that some record was of a known format. Until then problems
 	// are held, so that a file of another kind is one problem and not one a line.
 	recognised bool
-	held       []error
+	held       []result
 	yielded    bool
 	stopped    bool
 }
@@ -38,12 +51,13 @@ type decoder struct {
 func (d *decoder) decode(file string, r io.Reader) {
 	text, err := openText(r)
 	if err != nil {
-		d.report(&Error{File: file, Line: 1, Err: err})
+		d.report(result{err: &Error{File: file, Line: 1, Err: err}})
 		return
 	}
 	s := scanner{file: file, in: newWindow(text)}
-	if _, err := s.in.skipSpace(); errors.Is(err, io.EOF) && d.transcript == nil {
-		d.report(&Error{File: file, Line: 1, Err: errEmpty})
+	defer s.in.release()
+	if _, err := s.in.skipSpace(); errors.Is(err, io.EOF) && file == d.file && d.transcript == nil {
+		d.report(result{err: &Error{File: file, Line: 1, Err: errEmpty}})
 	}
 	for bad := 0; !d.stopped; {
 		rec, err := s.next()
@@ -56,9 +70,9 @@ func (d *decoder) decode(file string, r io.Reader) {
 				continue
 			}
 		}
-		d.report(err)
+		d.report(result{err: err, live: errors.Is(err, errCutShort) && len(s.in.data) == 0})
 		if bad++; bad == maxBadRecords {
-			d.report(&Error{File: file, Line: s.in.line, Err: errBadRecords})
+			d.report(result{err: &Error{File: file, Line: s.in.line, Err: errBadRecords}})
 			return
 		}
 	}
@@ -66,30 +80,31 @@ func (d *decoder) decode(file string, r io.Reader) {
 
 // take hands a record to its format.
 func (d *decoder) take(rec record, file string) error {
-	f := recognise(rec)
+	f := d.format
+	if f == nil || f.continues == nil || !f.continues(rec) {
+		f = recognise(rec)
+	}
 	if f == nil {
 		if d.transcript != nil {
 			return nil
 		}
 		return &Error{File: file, Line: rec.line, Err: unknownFormat()}
 	}
-	if f.open != nil && d.transcript == nil {
-		d.transcript = f.open()
-		d.held = slices.DeleteFunc(d.held, func(err error) bool { return errors.Is(err, errUnknownFormat) })
+	if f.open != nil && f != d.format {
+		d.flush(true)
+		d.transcript, d.format = f.open(), f
+		d.held = slices.DeleteFunc(d.held, func(r result) bool { return errors.Is(r.err, errUnknownFormat) })
 	}
-	for _, err := range d.held {
-		d.send(result{err: err})
+	for _, r := range d.held {
+		d.send(r)
 	}
 	d.recognised, d.held = true, nil
 
 	var err error
 	if f.open != nil {
-		err = d.transcript.add(rec)
+		err = d.gather(rec)
 	} else {
-		var t *contracts.Trace
-		if t, err = f.convert(rec, d.names); err == nil {
-			d.deliver(result{trace: t}, file, rec.line)
-		}
+		err = d.convert(f, rec, file)
 	}
 	if err != nil {
 		return &Error{File: file, Line: rec.line, Err: fmt.Errorf("%s: %w", f.name, err)}
@@ -97,41 +112,73 @@ func (d *decoder) take(rec record, file string) error {
 	return nil
 }
 
-// finish yields what can be known only at the end of the input.
-func (d *decoder) finish(file string) {
-	if d.transcript != nil && !d.stopped {
-		for _, use := range d.transcript.uses(d.names) {
-			d.deliver(use, file, 1)
+func (d *decoder) convert(f *format, rec record, file string) error {
+	t, err := f.convert(rec, d.names)
+	if err != nil {
+		return err
+	}
+	Redact(t)
+	d.deliver(result{trace: t}, file, rec.line)
+	return nil
+}
+
+func (d *decoder) gather(rec record) error {
+	if d.pending += len(rec.raw()); d.pending > partSize {
+		d.flush(false)
+	}
+	return d.transcript.add(rec)
+}
+
+// flush yields the traces in what the transcript hands over.
+func (d *decoder) flush(end bool) {
+	if d.pending = 0; d.transcript == nil || d.stopped {
+		return
+	}
+	for _, s := range d.transcript.take(end) {
+		if d.cutter == nil {
+			d.cutter = newCutter(d.names, d.onlyUses)
 		}
-	}
-	if len(d.held) > 0 {
-		// Damage says more than an unknown record does: it may be what hides the format.
-		damage := slices.IndexFunc(d.held, func(err error) bool {
-			return !errors.Is(err, errUnknownFormat) && !errors.Is(err, errBadRecords) && !errors.Is(err, errEmpty)
-		})
-		d.send(result{err: d.held[max(damage, 0)], foreign: damage < 0})
-	}
-	if !d.yielded {
-		d.send(result{err: &Error{File: file, Line: 1, Err: errNoTraces}, foreign: true})
+		for _, u := range d.cutter.cut(s) {
+			d.deliver(u.result, d.file, 1)
+		}
+		if !s.partial {
+			d.cutter = nil
+		}
 	}
 }
 
-// deliver is the one way out for a trace, so none escapes the limit or redaction.
+// finish yields what can be known only at the end of the input.
+func (d *decoder) finish() {
+	d.flush(true)
+	if len(d.held) > 0 {
+		// Damage says more than an unknown record does: it may be what hides the format.
+		damage := slices.IndexFunc(d.held, func(r result) bool {
+			return !errors.Is(r.err, errUnknownFormat) && !errors.Is(r.err, errBadRecords) && !errors.Is(r.err, errEmpty)
+		})
+		problem := d.held[max(damage, 0)]
+		problem.foreign = damage < 0
+		d.send(problem)
+	}
+	if !d.yielded {
+		d.send(result{err: &Error{File: d.file, Line: 1, Err: errNoTraces}, foreign: true})
+	}
+}
+
+// deliver is the one way out for a trace, so none escapes the limit. The trace has been redacted.
 func (d *decoder) deliver(r result, file string, line int) {
 	if len(r.trace.Events) > maxEvents {
 		d.send(result{err: &Error{File: file, Line: line, Err: errEvents}})
 		return
 	}
 	r.trace.Format = contracts.TraceFormat
-	Redact(r.trace)
 	d.send(r)
 }
 
-func (d *decoder) report(err error) {
+func (d *decoder) report(problem result) {
 	if d.recognised {
-		d.send(result{err: err})
+		d.send(problem)
 	} else {
-		d.held = append(d.held, err)
+		d.held = append(d.held, problem)
 	}
 }
 

@@ -3,6 +3,7 @@ package trace_test
 import (
 	"errors"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -172,6 +173,9 @@ func FuzzDecode(f *testing.F) {
 	}
 	for _, tt := range sessions {
 		f.Add(tt.lines.String())
+	}
+	for _, tt := range slices.Concat(rollouts, geminiSessions, openCodeSessions, trajectories, exchanges, spanExports, hexisRuns) {
+		f.Add(tt.text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		results := 0

@@ -44,13 +44,13 @@ func fileError(path string, err error) *Error {
 	return &Error{File: path, Err: err}
 }
 
-// misfit words a failure to unmarshal in the terms of the file instead of Go's.
-func misfit(err error) error {
+// misfit words a failure to unmarshal in the terms of the file instead of Go's. It happened in the member that some names lead to.
+func misfit(path []string, err error) error {
 	semantic, ok := errors.AsType[*json.SemanticError](err)
 	if !ok || semantic.GoType == nil {
 		return err
 	}
-	field := strings.ReplaceAll(strings.TrimPrefix(string(semantic.JSONPointer), "/"), "/", ".")
+	field := strings.ReplaceAll(strings.TrimPrefix(strings.Join(path, "/")+string(semantic.JSONPointer), "/"), "/", ".")
 	if field == "" {
 		field = "the record"
 	}
@@ -63,7 +63,7 @@ func misfit(err error) error {
 		return fmt.Errorf("%s must be true or false", field)
 	case kind == reflect.Slice:
 		return fmt.Errorf("%s must be a list", field)
-	case kind == reflect.Struct:
+	case kind == reflect.Struct, kind == reflect.Map:
 		return fmt.Errorf("%s must be an object", field)
 	default:
 		return fmt.Errorf("%s must be a whole number", field)

@@ -2,6 +2,7 @@ package trace
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -19,9 +20,28 @@ func LooksFailed(result string) bool {
 	if strings.HasPrefix(result, "{") && strings.HasSuffix(result, "}") {
 		return objectShowsFailure(result)
 	}
+	result = withoutFrame(result)
 	first, _, _ := strings.Cut(result, "\n")
 	last := result[strings.LastIndexByte(result, '\n')+1:]
 	return startsWithError(first) || exitedBadly(first) || exitedBadly(last)
+}
+
+// withoutFrame drops the lines that Codex puts before an exit code, and those that Gemini CLI puts after one.
+func withoutFrame(result string) string {
+	for hasPrefix(result, "Chunk ID: ", "Wall time: ") {
+		_, result, _ = strings.Cut(result, "\n")
+	}
+	for {
+		end := strings.LastIndexByte(result, '\n')
+		if end < 0 || !hasPrefix(result[end+1:], "Process Group PGID: ", "Background PIDs: ", "Signal: ", "</untrusted_context>") {
+			return result
+		}
+		result = result[:end]
+	}
+}
+
+func hasPrefix(text string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }
 
 // startsWithError leaves out "Errors: 0", "Error.tsx" and "error handling".
@@ -44,7 +64,7 @@ func exitedBadly(line string) bool {
 func objectShowsFailure(object string) bool {
 	for name, value := range gjson.Parse(object).ForEach {
 		switch name.Str {
-		case "error":
+		case "error", "isError":
 			if truthy(value) {
 				return true
 			}

@@ -90,6 +90,7 @@ func TestErrorFromResultText(t *testing.T) {
 		true: {
 			"Error: not found", "Error", "error: pathspec", `{"error":"denied"}`, `{"error":{"code":4}}`, `{"ok":1,"exit_code":2}`,
 			`{"returncode":-9}`, "Exit code 1\nFAIL", "FAIL\nexit status 2\n", "Process exited with code 127", "x\r\nExit Code: 1\r\n",
+			`{"isError":true}`, "Output: x\nExit Code: 1\nProcess Group PGID: 7", "Chunk ID: a\nWall time: 0 seconds\nProcess exited with code 1\nOutput:\nx",
 		},
 		false: {
 			"", "Errors: 0", "Error.tsx", "no Error here", `{"error":null}`, `{"error":""}`, `{"error":false,"exit_code":0}`,

@@ -53,7 +53,7 @@ func decodeOne(t *testing.T, text string) *contracts.Trace {
 
 // outline writes each event on a line.
 func outline(t *contracts.Trace) []string {
-	var lines []string
+	var events []string
 	for _, e := range t.Events {
 		line := fmt.Sprintf("%s: %s", e.Kind, e.Text)
 		if e.Kind == contracts.EventTool {
@@ -68,9 +68,9 @@ func outline(t *contracts.Trace) []string {
 		if e.Unfinished {
 			line += "!unfinished"
 		}
-		lines = append(lines, line)
+		events = append(events, line)
 	}
-	return lines
+	return events
 }
 
 func ids(traces []*contracts.Trace) []string {
@@ -98,6 +98,39 @@ func expectProblems(t *testing.T, got []string, want ...string) {
 	}
 	expect(t, "problems", got, want)
 }
+
+// A recording is some text in one of the formats, and the traces that it holds.
+type recording struct {
+	name, text string
+	// want has the events of each trace by its id, and then its outcome and tokens if it has any.
+	want map[string][]string
+}
+
+func checkRecordings(t *testing.T, recordings []recording) {
+	t.Helper()
+	for _, tt := range recordings {
+		t.Run(tt.name, func(t *testing.T) {
+			got := map[string][]string{}
+			var uses []*contracts.Trace
+			for _, run := range mustCollect(t, decode(tt.text)) {
+				if got[run.ID] = outline(run); run.Outcome != contracts.OutcomeUnknown {
+					got[run.ID] = append(got[run.ID], string(run.Outcome))
+				}
+				if run.Usage != (contracts.Usage{}) {
+					got[run.ID] = append(got[run.ID], fmt.Sprintf("tokens %d+%d", run.Usage.InputTokens, run.Usage.OutputTokens))
+				}
+				if run.Skill != "" {
+					uses = append(uses, run)
+				}
+			}
+			expect(t, "traces", got, tt.want)
+			enterFolder(t, map[string]string{"runs.jsonl": tt.text})
+			expect(t, "uses", mustCollect(t, trace.Uses(".")), uses)
+		})
+	}
+}
+
+func lines(lines ...string) string { return strings.Join(lines, "\n") + "\n" }
 
 // run returns a line of the simplest format.
 func run(id string) string {

@@ -12,17 +12,17 @@ var nativeFormat = format{
 	name:     "Skillwright",
 	envelope: "traces",
 	recognises: func(rec record) bool {
-		if rec.has("format") && strings.HasPrefix(rec.get("format").Str, "skillwright.trace/") {
+		if strings.HasPrefix(rec.str("format"), "skillwright.trace/") {
 			return true
 		}
-		return rec.has("events") && !rec.has("messages") && rec.get("events.0.kind").Exists()
+		return !rec.has("messages") && rec.get("events").first().has("kind")
 	},
 	convert: convertNative,
 }
 
 func convertNative(rec record, names *namer) (*contracts.Trace, error) {
 	// A later version may differ in any way, so it must be refused before it is unmarshalled.
-	if format := rec.get("format").Str; format != "" && format != contracts.TraceFormat {
+	if format := rec.str("format"); format != "" && format != contracts.TraceFormat {
 		return nil, fmt.Errorf("the format is %.40q, but this version reads %q", format, contracts.TraceFormat)
 	}
 	t := new(contracts.Trace)

@@ -1,9 +1,11 @@
 package trace
 
 import (
+	"cmp"
 	"iter"
 	"os"
 	"runtime"
+	"slices"
 
 	"github.com/sourcegraph/conc"
 
@@ -20,29 +22,16 @@ const readAhead = 32
 // in a folder that are plainly no traces are passed over, but a folder without any is a problem.
 //
 // A few files are decoded ahead, in parallel, so memory is bounded by
-// the largest runs and transcripts and not by the size of the input.
+// the largest traces and not by the size of the input.
 func Read(paths ...string) iter.Seq2[*contracts.Trace, error] {
 	return func(yield func(*contracts.Trace, error) bool) {
-		type copied struct {
-			beginning string
-			digest    contracts.Digest
-		}
-		seen := map[copied]bool{}
 		fruitful := map[string]bool{}
-		for src, r := range decodeAll(listSources(paths)) {
+		for src, r := range decodeDistinct(listSources(paths), false) {
 			if src.folder != "" {
 				if r.foreign || src.closesFolder && fruitful[src.folder] {
 					continue
 				}
 				fruitful[src.folder] = true
-			}
-			if r.beginning != "" {
-				// A resumed session repeats earlier uses in a new file.
-				key := copied{r.beginning, Digest(r.trace)}
-				if seen[key] {
-					continue
-				}
-				seen[key] = true
 			}
 			if !yield(r.trace, r.err) {
 				return
@@ -52,7 +41,7 @@ func Read(paths ...string) iter.Seq2[*contracts.Trace, error] {
 }
 
 // decodeAll yields the results of each source in turn, while the next few are being decoded.
-func decodeAll(sources []*source) iter.Seq2[*source, result] {
+func decodeAll(sources []*source, onlyUses bool) iter.Seq2[*source, result] {
 	return func(yield func(*source, result) bool) {
 		var workers conc.WaitGroup
 		defer workers.Wait()
@@ -66,7 +55,7 @@ func decodeAll(sources []*source) iter.Seq2[*source, result] {
 				queue = append(queue, results)
 				workers.Go(func() {
 					defer close(results)
-					ahead.decode(func(r result) bool {
+					ahead.decode(onlyUses, func(r result) bool {
 						select {
 						case results <- r:
 							return true
@@ -86,20 +75,29 @@ func decodeAll(sources []*source) iter.Seq2[*source, result] {
 	}
 }
 
-func (s *source) decode(yield func(result) bool) {
+func (s *source) decode(onlyUses bool, yield func(result) bool) {
 	if s.err != nil {
 		yield(result{err: s.err})
 		return
 	}
-	d := decoder{names: newNamer(s.stem), yield: yield}
-	for _, path := range append([]string{s.path}, s.subagents...) {
+	files := slices.Concat(s.before, []string{s.path}, s.after)
+	if onlyUses && !slices.ContainsFunc(files, mayUseSkill) {
+		return
+	}
+	d := decoder{file: s.path, names: newNamer(s.stem), onlyUses: onlyUses, yield: func(r result) bool {
+		if r.trace != nil && r.trace.Outcome == contracts.OutcomeUnknown {
+			r.trace.Outcome = cmp.Or(s.outcome, r.trace.Outcome)
+		}
+		return yield(r)
+	}}
+	for _, path := range files {
 		f, err := os.Open(path)
 		if err != nil {
-			d.report(fileError(path, err))
+			d.report(result{err: fileError(path, err)})
 			continue
 		}
 		d.decode(path, f)
 		f.Close()
 	}
-	d.finish(s.path)
+	d.finish()
 }

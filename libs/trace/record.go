@@ -1,11 +1,8 @@
 package trace
 
 import (
-	"slices"
-
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/tidwall/gjson"
 )
 
 // lenient accepts the flaws that JSON from other programs commonly has. Of duplicate names, the last counts.
@@ -13,17 +10,17 @@ var lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.Allo
 
 // A record is one JSON value of a file: a whole run, or one line of a transcript.
 type record struct {
-	// data is valid JSON. It is overwritten when the next record is scanned.
-	data jsontext.Value
-	// names are those of an object's own members.
-	names []string
-	line  int
+	// value is overwritten when the next record is scanned.
+	value
+	line int
 	// item is the record's place, from 1, among those of the file that are elements of a list. It is 0 for the others.
 	item int
 }
 
-func (r record) has(name string) bool { return slices.Contains(r.names, name) }
-
-func (r record) get(path string) gjson.Result { return gjson.GetBytes(r.data, path) }
-
-func (r record) unmarshal(v any) error { return misfit(json.Unmarshal(r.data, v, lenient)) }
+// unmarshal decodes the member that some names lead to, and leaves into as it is if there is none.
+func (r record) unmarshal(into any, path ...string) error {
+	if v := r.get(path...); v.exists() {
+		return misfit(path, json.Unmarshal(v.raw(), into, lenient))
+	}
+	return nil
+}

@@ -8,21 +8,28 @@ import (
 )
 
 // Redact replaces the secrets in a trace's texts, arguments and results by
-// placeholders. It is idempotent. [Read] and [Decode] have already applied it.
+// placeholders. It is idempotent. [Read], [Uses] and [Decode] have already applied it.
 func Redact(t *contracts.Trace) {
-	args := make([]string, len(t.Events))
-	texts := make([]*string, 0, 3*len(t.Events))
+	events := make([]*contracts.Event, len(t.Events))
 	for i := range t.Events {
-		e := &t.Events[i]
+		events[i] = &t.Events[i]
+	}
+	redactEvents(new(redact.Redactor), events)
+}
+
+func redactEvents(r *redact.Redactor, events []*contracts.Event) {
+	args := make([]string, len(events))
+	texts := make([]*string, 0, 3*len(events))
+	for i, e := range events {
 		args[i] = string(e.Args)
 		texts = append(texts, &e.Text, &args[i], &e.Result)
 	}
-	if !redact.Together(texts...) {
+	if !r.Together(texts...) {
 		return
 	}
-	for i := range t.Events {
-		if args[i] != "" {
-			t.Events[i].Args = jsontext.Value(args[i])
+	for i, e := range events {
+		if args[i] != string(e.Args) {
+			e.Args = jsontext.Value(args[i])
 		}
 	}
 }

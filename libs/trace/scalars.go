@@ -87,6 +87,14 @@ type tokenCount struct {
 	Output     count `json:"output_tokens"`
 }
 
+// tokenCountOf is quicker than unmarshalling, for the lines of a transcript.
+func tokenCountOf(v value) tokenCount {
+	return tokenCount{
+		Prompt: v.count("prompt_tokens"), Completion: v.count("completion_tokens"), Input: v.count("input_tokens"),
+		CacheWrite: v.count("cache_creation_input_tokens"), CacheRead: v.count("cache_read_input_tokens"), Output: v.count("output_tokens"),
+	}
+}
+
 // usage takes the larger spelling and not their sum, because proxies fill in both.
 func (t tokenCount) usage() contracts.Usage {
 	return contracts.Usage{

@@ -19,6 +19,8 @@ type scanner struct {
 	decoder jsontext.Decoder
 	place   place
 	items   int
+	// lastLine is the last that was read ahead to its end. Doing so for each record on a line would take quadratic time.
+	lastLine int
 	// lost says that damage was skipped, and the end of the list perhaps with it.
 	lost bool
 }
@@ -56,48 +58,68 @@ func (s *scanner) next() (record, error) {
 		if err != nil {
 			return record{}, s.skipDamage(err, indent)
 		}
-		if rec.data != nil {
+		if rec.exists() {
 			return rec, nil
 		}
 	}
 }
 
-// scan consumes one value. If that is an envelope, it stops inside its list and returns no data.
+// scan consumes one value. If that is an envelope, it stops inside its list and returns no value.
 func (s *scanner) scan() (record, error) {
-	d := s.restart("")
-	rec := record{line: s.in.line}
-	for {
-		kind, tokens := d.StackIndex(min(d.StackDepth(), 1))
-		atName := d.StackDepth() == 1 && kind == '{' && tokens%2 == 0
-		token, err := d.ReadToken()
-		switch {
-		case err != nil:
+	// Most records are one line. Others, and those that are damaged, first have their end found by the slower decoder.
+	const longLine = 4 << 20
+	ahead := s.in.data
+	if s.place == atTop && s.in.line != s.lastLine {
+		ahead, s.lastLine = s.in.peekLine(longLine), s.in.line
+	}
+	v, ok := s.in.outliner.outline(ahead)
+	if !ok || v.kind() != '{' || s.place == atTop && isEnvelope(func(name string) bool { return v.get(name).kind() == '[' }) {
+		end, err := s.measure()
+		if end == 0 || err != nil {
 			return record{}, err
-		case d.StackDepth() > maxNesting:
+		}
+		if v, ok = s.in.outliner.outline(s.in.data[:end]); !ok {
 			return record{}, errNesting
-		case d.StackDepth() == 0:
-			rec.data = s.in.data[:d.InputOffset()]
-			s.in.consume(len(rec.data))
-			if s.place != atTop {
-				s.items++
-				rec.item = s.items
-			}
-			return rec, nil
-		case atName:
-			rec.names = append(rec.names, token.String())
-		case s.place == atTop && d.StackDepth() == 2 && token.Kind() == '[' && opensEnvelope(rec.names):
+		}
+	}
+	rec := record{value: v, line: s.in.line}
+	s.in.consume(len(v.raw()))
+	if s.place != atTop {
+		s.items++
+		rec.item = s.items
+	}
+	return rec, nil
+}
+
+// measure returns the length of the value ahead. If that turns out to be an envelope, it enters the list and returns 0.
+func (s *scanner) measure() (int, error) {
+	d := s.restart("")
+	if s.place != atTop || d.PeekKind() != '{' {
+		err := d.SkipValue()
+		return int(d.InputOffset()), err
+	}
+	for token, err := d.ReadToken(); ; token, err = d.ReadToken() {
+		if err != nil || token.Kind() == '}' {
+			return int(d.InputOffset()), err
+		}
+		if token.Kind() == '{' {
+			continue
+		}
+		if name := token.String(); d.PeekKind() == '[' && isEnvelope(func(list string) bool { return list == name }) {
+			_, err := d.ReadToken()
 			s.in.consume(int(d.InputOffset()))
 			s.place = inEnvelope
-			return record{}, nil
+			return 0, err
+		}
+		if err := d.SkipValue(); err != nil {
+			return 0, err
 		}
 	}
 }
 
-// opensEnvelope reports whether the last of an object's names is that of a list of runs.
-func opensEnvelope(names []string) bool {
-	return len(names) > 0 && slices.ContainsFunc(formats, func(f format) bool {
-		return f.envelope != "" && f.envelope == names[len(names)-1]
-	})
+// isEnvelope reports whether an object has a list under a name that some format gives to its runs.
+func isEnvelope(hasList func(name string) bool) bool {
+	return slices.ContainsFunc(formats, func(f format) bool { return f.envelope != "" && hasList(f.envelope) })
 }
 
 // atMessages reports whether the list ahead is one run's messages, and so a single record.
@@ -107,7 +129,7 @@ func (s *scanner) atMessages() bool {
 		return false
 	}
 	first, err := d.ReadValue()
-	return err == nil && isMessage(record{data: first})
+	return err == nil && isMessage(first)
 }
 
 // leaveList consumes the bracket that ends a list, and what is left of its envelope.

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/skillwright/skillwright/contracts"
 )
 
 // A source is a file to decode or, if err is set, a problem to report in its place.
@@ -14,8 +16,10 @@ type source struct {
 	path string
 	// stem begins the ids that are made up for its traces. No other source has the same.
 	stem string
-	// subagents are the files that are part of the same session.
-	subagents []string
+	// before and after are the other files of the same session, by when they are read.
+	before, after []string
+	// outcome is that of its runs, if it is recorded outside the file.
+	outcome contracts.Outcome
 	// folder is the path that was named, if the file was not named itself.
 	folder string
 	err    *Error
@@ -39,6 +43,7 @@ func listSources(paths []string) []*source {
 			sources = append(sources, &source{path: path})
 		}
 	}
+	attachCompanions(sources)
 	sources = withoutRepeats(sources)
 	assignStems(sources)
 	return sources
@@ -89,19 +94,12 @@ func isSpecial(path string) bool {
 	return err == nil && !info.Mode().IsRegular()
 }
 
-// withoutRepeats gives each session the files of its subagents, and drops every source that another one covers.
+// withoutRepeats drops every source that another one covers.
 func withoutRepeats(sources []*source) []*source {
 	covered := map[string]bool{}
 	for _, s := range sources {
-		stem, ext := splitName(s.path)
-		if ext != ".jsonl" {
-			continue
-		}
-		for file, err := range walk(filepath.Join(filepath.Dir(s.path), stem, "subagents")) {
-			if _, ext := splitName(file); err == nil && ext == ".jsonl" {
-				s.subagents = append(s.subagents, file)
-				covered[absolute(file)] = true
-			}
+		for _, file := range slices.Concat(s.before, s.after) {
+			covered[absolute(file)] = true
 		}
 	}
 	shared := map[string]bool{} // folders that hold a file which is read through another path

@@ -13,19 +13,28 @@ import (
 
 const gzipMagic = "\x1f\x8b"
 
-// openText returns what r holds as UTF-8 without a byte-order mark, decompressed if it is gzip.
+// openText returns what r holds as UTF-8, decompressed if it is gzip.
 func openText(r io.Reader) (io.Reader, error) {
-	buffered := bufio.NewReaderSize(r, readSize)
-	r = buffered
-	// A failure to peek recurs on the first read, and is reported then.
-	if magic, _ := buffered.Peek(len(gzipMagic)); string(magic) == gzipMagic {
-		z, err := gzip.NewReader(buffered)
+	r, magic := sniff(r)
+	if magic == gzipMagic {
+		z, err := gzip.NewReader(bufio.NewReaderSize(r, readSize))
 		if err != nil {
 			return nil, gzipError(err)
 		}
-		r = gunzipper{z}
+		r, magic = sniff(gunzipper{z})
 	}
-	return transform.NewReader(r, unicode.BOMOverride(transform.Nop)), nil
+	// Text without a byte-order mark is spared the copying that a transformer does.
+	if magic >= "\xef" {
+		r = transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+	}
+	return r, nil
+}
+
+// sniff returns the first two bytes of a stream, and the whole of it. A failure to read recurs there, and is reported then.
+func sniff(r io.Reader) (io.Reader, string) {
+	buffered := bufio.NewReaderSize(r, 0) // reads that are larger than its buffer pass it by
+	magic, _ := buffered.Peek(2)
+	return buffered, string(magic)
 }
 
 // A gunzipper keeps a truncated archive from passing for truncated JSON.

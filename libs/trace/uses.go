@@ -1,118 +1,85 @@
 package trace
 
 import (
+	"bytes"
+	"errors"
+	"io"
+	"iter"
+	"os"
 	"slices"
 
 	"github.com/skillwright/skillwright/contracts"
 )
 
-// A step is an event of a transcript, with what is needed to cut the transcript into uses.
-type step struct {
-	event contracts.Event
-	usage contracts.Usage
-	// time and uuid are those of the record that the event began in.
-	time, uuid string
-	// prompt marks the user's message that begins a turn, unlike an answer within one.
-	prompt bool
-	// starts names the skill that the step loads, and byReading says that it only opened the file.
-	starts    string
-	byReading bool
-	// edits names the skill whose text the step changes.
-	edits string
-}
-
-// noteSkill records what a call that did not fail does to a skill.
-func (s *step) noteSkill() {
-	s.starts = skillInvoked(s.event.Name, s.event.Args)
-	read, edited := entriesTouched(s.event.Name, s.event.Args)
-	if len(read) > 0 {
-		s.starts, s.byReading = skillAt(read[0]), true
-	}
-	if len(edited) > 0 {
-		s.edits = skillAt(edited[0])
-	}
-}
-
-// A use is the steps from one index up to another. A nested use begins later than its turn, and has the turn's prompt too.
-type use struct {
-	skill          string
-	turn, from, to int
-}
-
-// cutUses returns a trace for each use of a skill, or one of all the steps if they show none.
-func cutUses(steps []step, id string, names *namer) []result {
-	if len(steps) == 0 {
-		return nil
-	}
-	uses := findUses(steps)
-	if len(uses) == 0 {
-		uses = []use{{to: len(steps)}}
-	} else {
-		redactSteps(steps)
-	}
-	results := make([]result, len(uses))
-	for i, u := range uses {
-		own := steps[u.from:u.to]
-		if u.from > u.turn && steps[u.turn].prompt {
-			own = slices.Concat(steps[u.turn:u.turn+1], own)
-		}
-		t := traceOf(own)
-		if t.ID, t.Skill = id, u.skill; u.skill != "" {
-			t.ID = names.unique(id + ":" + u.skill)
-		}
-		if results[i].trace = t; own[0].uuid != "" {
-			results[i].beginning = own[0].uuid + own[0].time
-		}
-	}
-	return results
-}
-
-// findUses applies the rule that a use lasts until a skill is started in a later turn.
-func findUses(steps []step) []use {
-	lastEdit := map[string]int{}
-	for i, s := range steps {
-		lastEdit[s.edits] = i
-	}
-	var uses []use
-	turn, open := 0, 0 // uses[open:] have not ended
-	for i, s := range steps {
-		if s.prompt {
-			turn = i
-		}
-		if s.starts == "" {
-			continue
-		}
-		inUse := slices.ContainsFunc(uses[open:], func(u use) bool { return u.skill == s.starts })
-		nested := open < len(uses) && uses[open].turn == turn
-		switch {
-		case s.byReading && (inUse || lastEdit[s.starts] > i):
-			// The agent is looking something up in the skill, or is about to change it.
-		case nested && inUse:
-		case nested:
-			uses = append(uses, use{skill: s.starts, turn: turn, from: i, to: len(steps)})
-		default:
-			for ; open < len(uses); open++ {
-				uses[open].to = turn
+// Uses is [Read] for a search through all of a user's transcripts, some of which
+// are still being written. It yields only the traces that have a Skill.
+//
+// A file that cannot hold a use is not parsed, so damage in it goes unreported.
+// Neither a file or folder without traces nor a last line that is cut short is a problem.
+// To bound memory, a use keeps only the ends of the long texts that follow its first 16 MiB.
+func Uses(paths ...string) iter.Seq2[*contracts.Trace, error] {
+	return func(yield func(*contracts.Trace, error) bool) {
+		for src, r := range decodeDistinct(listSources(paths), true) {
+			if src.closesFolder || r.foreign || r.live || r.err == nil && r.trace.Skill == "" {
+				continue
 			}
-			uses = append(uses, use{skill: s.starts, turn: turn, from: turn, to: len(steps)})
+			if !yield(r.trace, r.err) {
+				return
+			}
 		}
 	}
-	return uses
 }
 
-// redactSteps redacts a transcript as a whole, since a secret may be named in one use and appear bare in another.
-func redactSteps(steps []step) {
-	whole := traceOf(steps)
-	Redact(whole)
-	for i := range steps {
-		steps[i].event = whole.Events[i]
+// mayUseSkill reports whether a file has a line that may start a skill. It errs on
+// the side of yes, and leaves any problem with the file for the decoder to report.
+func mayUseSkill(path string) bool {
+	if isSpecial(path) {
+		return true // a pipe can be read only once
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return true
+	}
+	defer f.Close()
+	text, err := openText(f)
+	if err != nil {
+		return true
+	}
+	in := newWindow(text)
+	defer in.release()
+	for {
+		if _, err := in.skipSpace(); err != nil {
+			return !errors.Is(err, io.EOF)
+		}
+		line := in.peekLine(maxRecordSize)
+		if mayStartSkill(line) {
+			return true
+		}
+		in.consume(len(line))
 	}
 }
 
-func traceOf(steps []step) *contracts.Trace {
-	t := &contracts.Trace{Outcome: contracts.OutcomeUnknown, Events: make([]contracts.Event, len(steps))}
-	for i := range steps {
-		t.Events[i], t.Usage = steps[i].event, sum(t.Usage, steps[i].usage)
+// mayStartSkill looks for the words by which the readers know that a skill starts.
+// They are without their angle brackets, which some writers of JSON escape.
+func mayStartSkill(line []byte) bool {
+	has := func(word string) bool { return bytes.Contains(line, []byte(word)) }
+	if has("command-name") && !namesBuiltinCommand(line) {
+		return true
 	}
-	return t
+	if !has("kill") && !has("KILL") {
+		return false
+	}
+	if slices.ContainsFunc([]string{`kill"`, `kill\"`, "skill>", `skill\u003`, skillTextPrefix}, has) {
+		return true
+	}
+	// Codex lists the SKILL.md of every installed skill among its instructions.
+	return (has("SKILL.md") || has("skill.md")) && (!has(`"payload"`) || has(`_call"`))
+}
+
+// namesBuiltinCommand reports whether the first command in a line is one of Claude Code's
+// own. If a skill takes the name of one, the line with the skill's text gives it away.
+func namesBuiltinCommand(line []byte) bool {
+	_, rest, _ := bytes.Cut(line, []byte("<command-name>/"))
+	name, _, _ := bytes.Cut(rest, []byte("<"))
+	return slices.Contains(builtinCommands, string(name))
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io"
 	"slices"
+	"sync"
 )
 
 const readSize = 32 << 10
@@ -18,9 +19,21 @@ type window struct {
 	store []byte // the memory behind data
 	data  []byte
 	line  int // of data[0]
+	// outliner holds the outline of the last record, whose text is in the store.
+	outliner outliner
 }
 
-func newWindow(src io.Reader) *window { return &window{src: src, room: maxFileSize, line: 1} }
+// spareWindows lets thousands of small files be read without new memory for each.
+var spareWindows = sync.Pool{New: func() any { return new(window) }}
+
+func newWindow(src io.Reader) *window {
+	w := spareWindows.Get().(*window)
+	*w = window{src: src, room: maxFileSize, line: 1, store: w.store, data: w.store[:0], outliner: w.outliner}
+	return w
+}
+
+// release gives up the window's memory, and that of the last record.
+func (w *window) release() { spareWindows.Put(w) }
 
 // grow adds to the data, or says why it cannot. It invalidates slices of the data.
 func (w *window) grow() error {
@@ -69,6 +82,18 @@ func (w *window) skipSpace() (indent int, err error) {
 		}
 		if err := w.grow(); err != nil {
 			return 0, err
+		}
+	}
+}
+
+// peekLine returns the data up to the end of the line or of the stream. It gives up once it has more than limit bytes.
+func (w *window) peekLine(limit int) []byte {
+	for searched := 0; ; {
+		if i := bytes.IndexByte(w.data[searched:], '\n'); i >= 0 {
+			return w.data[:searched+i]
+		}
+		if searched = len(w.data); searched > limit || w.grow() != nil {
+			return w.data
 		}
 	}
 }
