@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"iter"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -16,6 +17,24 @@ var errBadTraces = errors.New("some traces could not be read")
 // eachTrace is drain for the traces in files and folders, and reports whether there were problems.
 func eachTrace(cmd *cobra.Command, paths []string, use func(*contracts.Trace)) (problems bool) {
 	return len(drain(cmd, trace.Read(paths...), use)) > 0
+}
+
+// eachLocalUse is drain for the uses of skills in the user's own transcripts.
+// Nobody named those files, so their problems are printed but fail nothing.
+func eachLocalUse(cmd *cobra.Command, use func(*contracts.Trace)) error {
+	user, err := os.UserHomeDir()
+	if err != nil {
+		return err
+	}
+	folders := trace.Local(user, os.Getenv)
+	if len(folders) == 0 {
+		progress(cmd).linef("found no transcripts of Claude Code, Codex or Gemini CLI; name the files or folders to read")
+	}
+	drain(cmd, trace.Uses(folders...), use)
+	if cmd.Context().Err() != nil {
+		return errInterrupted
+	}
+	return nil
 }
 
 // drain hands the good traces to use, and returns the problems, each of which

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -22,15 +23,17 @@ type replayOptions struct {
 func newReplay() *cobra.Command {
 	var o replayOptions
 	cmd := &cobra.Command{
-		Use:   "replay BUILD TRACES...",
+		Use:   "replay BUILD [TRACES...]",
 		Short: "Say which steps recorded runs skipped, and which rules they broke",
 		Long: `Replay follows each trace with BUILD: a build folder, a machine file, or a stored
 name[@version]. A trace conforms when it breaks no rule. Whether the graph can also
 follow it is reported apart: a good trace that does not fit is one to learn from.
 
+With no TRACES, it finds the skill's runs in your transcripts of Claude Code, Codex and Gemini CLI.
+
 It exits with 1 if a trace does not conform, and with 2 if some could not be read.`,
-		Example: "  skillwright replay build/release ~/.claude/projects/my-project",
-		Args:    cobra.MinimumNArgs(2),
+		Example: "  skillwright replay release\n  skillwright replay build/release runs.jsonl --junit replay.xml",
+		Args:    cobra.MinimumNArgs(1),
 		RunE:    func(cmd *cobra.Command, args []string) error { return runReplay(cmd, args[0], args[1:], o) },
 	}
 	o.register(cmd)
@@ -54,7 +57,7 @@ func runReplay(cmd *cobra.Command, ref string, paths []string, o replayOptions) 
 	}
 	var verdicts []contracts.Verdict
 	others := 0
-	problems := drain(cmd, trace.Read(paths...), func(t *contracts.Trace) {
+	follow := func(t *contracts.Trace) {
 		if !m.Concerns(t) {
 			others++
 			return
@@ -67,21 +70,28 @@ func runReplay(cmd *cobra.Command, ref string, paths []string, o replayOptions) 
 			}
 		}
 		verdicts = append(verdicts, v)
-	})
+	}
+	var problems []error
+	if len(paths) > 0 {
+		problems = drain(cmd, trace.Read(paths...), follow)
+	} else if err := eachLocalUse(cmd, follow); err != nil {
+		return err
+	}
 	if others > 0 {
 		progress(cmd).linef("passed over %s of other skills", count(others, "use"))
 	}
+	var failure error
+	switch {
+	case len(problems) > 0:
+		failure = errBadTraces
+	case len(verdicts) == 0 && len(paths) > 0: // The wrong files must not pass for good runs.
+		failure = fmt.Errorf("none of the traces is a use of %s", m.Spec.Name)
+		problems = []error{failure}
+	case slices.ContainsFunc(verdicts, func(v contracts.Verdict) bool { return !v.Conforms }):
+		failure = errFindings
+	}
 	sum := replay.Sum(m, verdicts)
 	text := func(p printer) { printReplay(p, m.Spec, &sum, o.verbose) }
-	switch err := o.emit(cmd, sum, text, func(repo ci.Repository) *ci.Report { return ci.OfReplay(repo, b, &sum, problems) }); {
-	case err != nil:
-		return err
-	case len(problems) > 0:
-		return errBadTraces
-	case len(verdicts) == 0:
-		return fmt.Errorf("none of the traces is a use of %s", m.Spec.Name)
-	case slices.ContainsFunc(verdicts, func(v contracts.Verdict) bool { return !v.Conforms }):
-		return errFindings
-	}
-	return nil
+	report := func(repo ci.Repository) *ci.Report { return ci.OfReplay(repo, b, &sum, problems) }
+	return cmp.Or(o.emit(cmd, sum, text, report), failure)
 }

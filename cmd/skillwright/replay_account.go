@@ -14,6 +14,10 @@ const shownDeviations = 20
 
 // printReplay prints the deviations under their steps, those of no step under their rules, and then the totals.
 func printReplay(p printer, m *contracts.Machine, sum *contracts.Replay, verbose bool) {
+	if len(sum.Traces) == 0 {
+		p.linef("found no runs of %s", m.Name)
+		return
+	}
 	runs := count(len(sum.Traces), "run")
 	where := func(t contracts.Tally) string {
 		if t.File == "" {
