@@ -7,11 +7,17 @@ import (
 	"github.com/tidwall/gjson"
 )
 
+// mayBeJSON reports whether a text starts as JSON does that has a string or a number in it.
+func mayBeJSON(text string) bool {
+	text = strings.TrimLeft(text, " \t\r\n")
+	return text != "" && strings.IndexByte(`{["-`+digits, text[0]) >= 0
+}
+
 // redactJSON redacts each string and number of a JSON text, and leaves every other byte
 // as it is. It reports false, and does nothing, if the text is not JSON.
 func (r *Redactor) redactJSON(text string) (string, bool) {
 	options := []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}
-	if gjson.Parse(text).Raw == "" || !jsontext.Value(text).IsValid(options...) {
+	if !jsontext.Value(text).IsValid(options...) {
 		return "", false
 	}
 	var (

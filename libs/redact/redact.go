@@ -46,26 +46,43 @@ type Redactor struct {
 func (r *Redactor) Together(texts ...*string) (changed bool) {
 	// A pass may learn a secret that an earlier text holds, and a replacement may
 	// lay another one bare. Each turns text into placeholders, so the passes end.
+	// A text is clean for as long as no more secrets are known than when it last came through unchanged.
+	cleanAt := slices.Repeat([]int{-1}, len(texts))
 	for again := true; again; {
 		again = false
-		for _, text := range texts {
+		for i, text := range texts {
+			known := r.knownCount()
+			if cleanAt[i] == known {
+				continue
+			}
 			if redacted := r.redact(*text); redacted != *text {
 				*text, again, changed = redacted, true, true
+			} else {
+				cleanAt[i] = known
 			}
 		}
 	}
 	return changed
 }
 
+func (r *Redactor) knownCount() int {
+	if r.known == nil {
+		return 0
+	}
+	return r.known.size
+}
+
 // A span is the place of a secret in a text.
 type span struct{ start, end int }
 
 func (r *Redactor) redact(text string) string {
-	if text == "" || r.known == nil && !hasCue(text) {
-		return text
-	}
-	if redacted, ok := r.redactJSON(text); ok {
-		return redacted
+	if mayBeJSON(text) {
+		if r.known == nil && !hasCue(text) {
+			return text
+		}
+		if redacted, ok := r.redactJSON(text); ok {
+			return redacted
+		}
 	}
 	return r.replace(text, slices.Concat(findSecrets(text), r.findKnown(text)))
 }

@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
@@ -91,32 +89,4 @@ func appendDistinct(out []byte, v gjson.Result) []byte {
 		out = appendDistinct(append(out, names[i]...), value)
 	}
 	return append(out, v.Raw[len(v.Raw)-1])
-}
-
-// unquote returns the text of a JSON string that has already been scanned.
-func unquote(quoted jsontext.Value) string {
-	if inside := quoted[1 : len(quoted)-1]; bytes.IndexByte(inside, '\\') < 0 && utf8.Valid(inside) {
-		return string(inside)
-	}
-	text, _ := jsontext.AppendUnquote(nil, quoted) // its only error, invalid UTF-8, is mended as well as reported
-	return string(text)
-}
-
-// textOf returns the text of a string, nothing for null, and any other value as compact JSON.
-func textOf(v gjson.Result) string {
-	if v.Type != gjson.JSON {
-		return strings.ToValidUTF8(v.String(), "\uFFFD")
-	}
-	text, _ := compact([]byte(v.Raw)) // JSON that is not valid has no text
-	return string(text)
-}
-
-// either returns what the first of some paths leads to that leads to anything but null.
-func either(v gjson.Result, paths ...string) gjson.Result {
-	for _, path := range paths {
-		if found := v.Get(path); found.Type != gjson.Null {
-			return found
-		}
-	}
-	return gjson.Result{}
 }

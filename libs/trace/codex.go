@@ -190,10 +190,3 @@ func (r *codexRollout) take(end bool) []session {
 	r.items = slices.Delete(r.items, 0, n)
 	return []session{reader.done()}
 }
-
-// between returns the trimmed text from the first opening up to the next closing.
-func between(text, opening, closing string) string {
-	_, rest, _ := strings.Cut(text, opening)
-	inside, _, _ := strings.Cut(rest, closing)
-	return strings.TrimSpace(inside)
-}

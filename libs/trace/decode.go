@@ -7,12 +7,14 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/sourcegraph/conc"
+
 	"github.com/skillwright/skillwright/contracts"
 )
 
 // partSize is how many bytes of a transcript are read before it is asked to hand over
 // what is settled. It bounds memory, and so also how far back a rewind can reach.
-const partSize = 16 << 20
+const partSize = 8 << 20
 
 // Decode yields the traces in one stream, which may be gzip. Like [Read], it
 // yields each problem as an [*Error] and goes on. Problems and made-up ids use name.
@@ -37,8 +39,10 @@ type decoder struct {
 	transcript transcript
 	format     *format
 	pending    int
-	// cutter is that of a session which is not yet complete.
-	cutter *cutter
+	// cutter is that of a session which is not yet complete. It, uses and names belong to cutting while that runs.
+	cutter  *cutter
+	uses    []*use
+	cutting conc.WaitGroup
 
 	// recognised says that some record was of a known format. Until then problems
 	// are held, so that a file of another kind is one problem and not one a line.
@@ -113,6 +117,7 @@ func (d *decoder) take(rec record, file string) error {
 }
 
 func (d *decoder) convert(f *format, rec record, file string) error {
+	d.collect()
 	t, err := f.convert(rec, d.names)
 	if err != nil {
 		return err
@@ -129,22 +134,40 @@ func (d *decoder) gather(rec record) error {
 	return d.transcript.add(rec)
 }
 
-// flush yields the traces in what the transcript hands over.
+// flush has what the transcript hands over cut into traces. That takes about as long as
+// reading it did, so the two overlap: the traces are yielded by the next flush, or at the end.
 func (d *decoder) flush(end bool) {
-	if d.pending = 0; d.transcript == nil || d.stopped {
+	var sessions []session
+	if d.pending = 0; d.transcript != nil && !d.stopped {
+		sessions = d.transcript.take(end)
+	}
+	d.collect()
+	if !end {
+		d.cutting.Go(func() { d.cut(sessions) })
 		return
 	}
-	for _, s := range d.transcript.take(end) {
+	d.cut(sessions)
+	d.collect()
+}
+
+func (d *decoder) cut(sessions []session) {
+	for _, s := range sessions {
 		if d.cutter == nil {
 			d.cutter = newCutter(d.names, d.onlyUses)
 		}
-		for _, u := range d.cutter.cut(s) {
-			d.deliver(u.result, d.file, 1)
-		}
-		if !s.partial {
+		if d.uses = append(d.uses, d.cutter.cut(s)...); !s.partial {
 			d.cutter = nil
 		}
 	}
+}
+
+// collect waits for the cutting that is under way, and yields its traces.
+func (d *decoder) collect() {
+	d.cutting.Wait()
+	for _, u := range d.uses {
+		d.deliver(u.result, d.file, 1)
+	}
+	d.uses = nil
 }
 
 // finish yields what can be known only at the end of the input.

@@ -2,7 +2,6 @@ package trace
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
@@ -38,10 +37,6 @@ func withoutFrame(result string) string {
 		}
 		result = result[:end]
 	}
-}
-
-func hasPrefix(text string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }
 
 // startsWithError leaves out "Errors: 0", "Error.tsx" and "error handling".

@@ -199,8 +199,3 @@ func (p *literalParser) skipSpace() {
 }
 
 func isQuote(c byte) bool { return c == '"' || c == '\'' || c == '`' }
-
-func quote(text string) jsontext.Value {
-	quoted, _ := jsontext.AppendQuote(nil, text) // its only error, invalid UTF-8, is mended as well as reported
-	return quoted
-}

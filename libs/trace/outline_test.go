@@ -24,6 +24,8 @@ func FuzzOutlineAgreesWithTheDecoder(f *testing.F) {
 		for _, n := range v.nodes {
 			if part := jsontext.Value(text[n.start:n.end]); !part.IsValid(lenient) {
 				t.Errorf("%s is no value", part)
+			} else if want, _ := jsontext.AppendUnquote(nil, part); part.Kind() == '"' && unquote(part) != string(want) {
+				t.Errorf("unquote(%s) = %q, want %q", part, unquote(part), want)
 			}
 		}
 	})

@@ -98,12 +98,13 @@ func (s *scanner) measure() (int, error) {
 		err := d.SkipValue()
 		return int(d.InputOffset()), err
 	}
-	for token, err := d.ReadToken(); ; token, err = d.ReadToken() {
+	if _, err := d.ReadToken(); err != nil {
+		return 0, err
+	}
+	for {
+		token, err := d.ReadToken()
 		if err != nil || token.Kind() == '}' {
 			return int(d.InputOffset()), err
-		}
-		if token.Kind() == '{' {
-			continue
 		}
 		if name := token.String(); d.PeekKind() == '[' && isEnvelope(func(list string) bool { return list == name }) {
 			_, err := d.ReadToken()

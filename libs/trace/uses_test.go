@@ -47,7 +47,7 @@ func TestUsesAbridgesAVeryLongUse(t *testing.T) {
 
 // A long transcript is cut into uses while it is being read. Nothing may be lost or counted twice where its parts meet.
 func TestLongTranscripts(t *testing.T) {
-	const turns, turnsPerUse, secret = 36, 4, "hunter" + "2x9"
+	const turns, turnsPerUse, secret = 32, 2, "hunter" + "2x9"
 	padding := fmt.Sprintf(`"padding":"%s",`, strings.Repeat("x", 1<<20))
 	claude := session{user("PASSWORD=" + secret)}
 	codex := []string{codexStart, codexSays("user", "PASSWORD="+secret)}
