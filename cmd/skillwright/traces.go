@@ -27,9 +27,10 @@ func newTracesShow() *cobra.Command {
 		Long: `Show prints each trace as a list of events, numbered as findings number them.
 Long texts are shortened; --json prints them whole, in a form that can be read back.
 
-It reads Claude Code transcripts, OpenAI chat messages, tau-bench and tau2-bench
-results and Skillwright's own traces, plain or gzip. If some cannot be read, it
-prints the others and exits with 2.`,
+It reads the transcripts of Claude Code, Codex CLI, Gemini CLI and OpenCode,
+OpenAI and Anthropic messages, ATIF, OpenTelemetry spans, HEXIS traces, tau-bench
+and tau2-bench results and Skillwright's own traces, plain or gzip. If some cannot
+be read, it prints the others and exits with 2.`,
 		Example: "  skillwright traces show ~/.claude/projects/my-project",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
