@@ -46,7 +46,9 @@ type Rule struct {
 	On       []Pattern `json:"on,omitempty"`
 	Needs    []Pattern `json:"needs,omitempty"`
 	VoidedBy []Pattern `json:"voided_by,omitempty"`
-	Key      *Key      `json:"key,omitzero"`
+	// Once makes a rule about the end of a run bind only a run in which one of these has succeeded.
+	Once []Pattern `json:"once,omitempty"`
+	Key  *Key      `json:"key,omitzero"`
 	// If is a guard whose names are the fields of a result.
 	If string `json:"if,omitzero"`
 	// Arg is a dotted path into the arguments, with * for every element.
@@ -82,6 +84,8 @@ type Pattern struct {
 type Key struct {
 	Arg string `json:"arg"`
 	Of  string `json:"of,omitzero"`
+	// Listed says that the earlier call lists records, and that it is a field of one of those which equals Arg.
+	Listed bool `json:"listed,omitzero"`
 }
 
 // Earlier returns the name of the earlier call's argument.

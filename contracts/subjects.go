@@ -43,3 +43,6 @@ func parseSubject(subject string) (Topic, SkillKey) {
 	verb, skill, _ := strings.Cut(rest, ".")
 	return Topic(noun + "." + verb), SkillKey(skill)
 }
+
+// ObjectBucket is the object store in which a message's large parts are put, to be sent by reference.
+const ObjectBucket = "SKILLWRIGHT_OBJECTS"

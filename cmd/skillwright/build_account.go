@@ -24,6 +24,8 @@ type buildAccount struct {
 		Good       int `json:"good"`
 		Conforming int `json:"conforming"`
 		Fitting    int `json:"fitting"`
+		// Contrary counts those that succeeded although they break a stated rule.
+		Contrary int `json:"contrary"`
 	} `json:"traces"`
 	Operations []contracts.Operation `json:"operations"`
 	Findings   []contracts.Finding   `json:"findings"`
@@ -52,6 +54,7 @@ func newBuildAccount(dir string, c *build.Contents, traces *gathered, stored *cl
 		a.Traces.Good += one(v.Good())
 		a.Traces.Conforming += one(v.Conforms)
 		a.Traces.Fitting += one(v.Fits)
+		a.Traces.Contrary += one(v.Outcome == contracts.OutcomeSuccess && v.BreaksStated())
 	}
 	return a
 }
@@ -71,6 +74,9 @@ func (a *buildAccount) print(p printer) {
 			repeats = fmt.Sprintf(", %d distinct", t.Distinct)
 		}
 		p.linef("%s read%s: %d good, %d conforming, %d fitting the graph", count(t.Read, "trace"), repeats, t.Good, t.Conforming, t.Fitting)
+	}
+	if n := a.Traces.Contrary; n > 0 {
+		p.linef("nothing was learned from %s with a stated rule broken; if a rule misreads the text, turn it off in %s", count(n, "successful run"), contracts.ConfigFile)
 	}
 
 	width := 0

@@ -11,6 +11,8 @@ import (
 	"github.com/skillwright/skillwright/libs/archive"
 	"github.com/skillwright/skillwright/libs/build"
 	"github.com/skillwright/skillwright/libs/client"
+	"github.com/skillwright/skillwright/libs/machine"
+	"github.com/skillwright/skillwright/libs/rule"
 	"github.com/skillwright/skillwright/libs/skill"
 	"github.com/skillwright/skillwright/libs/store"
 )
@@ -42,9 +44,12 @@ If some traces cannot be read, it publishes the others and exits with 2.`,
 type publishAccount struct {
 	*client.Result
 	// Duplicate counts the traces that were archived already or given twice.
-	Duplicate int                `json:"duplicate"`
-	Good      int                `json:"good"`
-	Traces    []*contracts.Trace `json:"traces"`
+	Duplicate int `json:"duplicate"`
+	Good      int `json:"good"`
+	// Added and Dropped are the rules by which the new version differs.
+	Added   []contracts.Rule   `json:"rules_added"`
+	Dropped []contracts.Rule   `json:"rules_dropped"`
+	Traces  []*contracts.Trace `json:"traces"`
 }
 
 func runPublish(cmd *cobra.Command, name string, paths []string) error {
@@ -56,6 +61,7 @@ func runPublish(cmd *cobra.Command, name string, paths []string) error {
 		account publishAccount
 		traces  *gathered
 		request *client.Request
+		before  *contracts.Machine
 	)
 	// Only the stored machine can tell which traces are of its skill.
 	prepare := func(ctx context.Context, st *store.Store) error {
@@ -78,7 +84,7 @@ func runPublish(cmd *cobra.Command, name string, paths []string) error {
 			return concerns
 		})
 		if err == nil {
-			request = &client.Request{Skill: identity, Traces: &traces.set}
+			request, before = &client.Request{Skill: identity, Traces: &traces.set}, m.Spec
 		}
 		return err
 	}
@@ -94,6 +100,13 @@ func runPublish(cmd *cobra.Command, name string, paths []string) error {
 		if account.Result, err = request.Publish(ctx, n.bus, n.store); err != nil {
 			return err
 		}
+		if account.Status == client.Published {
+			after, err := archive.CurrentMachine(ctx, n.store, account.Skill)
+			if err != nil {
+				return err
+			}
+			account.Added, account.Dropped = machine.RulesOnlyIn(after.Spec, before), machine.RulesOnlyIn(before, after.Spec)
+		}
 		return build.Shelve(ctx, n.store, n.home, account.Skill)
 	}); err != nil {
 		return err
@@ -104,6 +117,12 @@ func runPublish(cmd *cobra.Command, name string, paths []string) error {
 		traces.printOthers(p)
 		p.linef("%s: %d new, %d duplicate; %d good", count(traces.read, "trace"), account.New, account.Duplicate, account.Good)
 		printOutcome(p, account.Result)
+		for _, r := range account.Dropped {
+			p.linef("  - %s", rule.Describe(&r))
+		}
+		for _, r := range account.Added {
+			p.linef("  + %s", rule.Describe(&r))
+		}
 	})
 	if err == nil && traces.problems {
 		return errBadTraces

@@ -147,7 +147,7 @@ func heartbeat(msg jetstream.Msg) (stop func()) {
 		for tick := time.Tick(ackWait / 4); ; {
 			select {
 			case <-tick:
-				_ = msg.InProgress() // At worst the message is delivered twice.
+				_ = msg.InProgress() // At worst the message comes twice.
 			case <-done:
 				return
 			}

@@ -57,13 +57,15 @@ func newBuilder(d *Draft, lessons *mine.Lessons, rules []contracts.Rule) (*build
 }
 
 // layOut builds the whole graph: along the steps of the text or, where they name
-// nothing to run and there are tools to choose from, around those tools.
+// nothing to run or only tools whose use the runs have shown, around the tools.
 func (b *builder) layOut() {
 	p := path{exits: []*string{new(string)}}
 	namesCommands := slices.ContainsFunc(b.procedure.Steps, func(s *procedure.Step) bool { return len(s.Actions) > 0 })
 	ops := slices.DeleteFunc(slices.Collect(maps.Values(b.lessons.Ops)), func(op *mine.Op) bool { return op.Free })
 	hasTools := slices.ContainsFunc(ops, func(op *mine.Op) bool { return op.Tool != operation.Shell && op.Name != operation.Edit })
-	switch {
+	switch _, known := b.statedGates(); {
+	case b.procedure.CallsOnlyTools() && b.lessons.Runs > 0 && known:
+		p = b.tools(p)
 	case namesCommands, len(b.procedure.Steps) > 0 && !hasTools:
 		p = b.steps(p)
 	case len(ops) > 0:

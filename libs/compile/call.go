@@ -221,7 +221,7 @@ func (b *builder) share(p path, states []*node) path {
 // settle ends a path with whatever the stated rules want of a finished run and it has not yet done.
 func (b *builder) settle(p path) path {
 	for _, r := range b.rules {
-		if r.Origin == contracts.OriginStated && len(r.On) == 0 && !p.has(r.Needs) {
+		if r.Origin == contracts.OriginStated && len(r.On)+len(r.Once) == 0 && !p.has(r.Needs) {
 			c := b.commandFor(r.Needs[0])
 			p = b.insist(p, place{id: "finally", clauses: []string{r.Clause}}.sub(c.Name), c, &procedure.Step{}, nil).succeeded
 		}

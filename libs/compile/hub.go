@@ -2,7 +2,6 @@ package compile
 
 import (
 	"fmt"
-	"maps"
 	"math/bits"
 	"slices"
 	"strings"
@@ -32,81 +31,6 @@ const (
 	labelGiveUp = "give_up"
 )
 
-// tools lays out a skill that has tools and no steps for them.
-func (b *builder) tools(p path) path {
-	names := slices.Sorted(maps.Keys(b.lessons.Ops))
-	inSections := map[string]bool{}
-	for _, name := range names {
-		for _, id := range b.section(name) {
-			inSections[id] = true
-		}
-	}
-	h := hub{
-		place: place{clauses: b.topics().Directives(inSections)},
-		ops:   names, leave: "finish", talks: b.lessons.Talks || b.lessons.Runs == 0, loose: b.lessons.Loose,
-	}
-	return b.say(b.staged(p, h, b.lessons.Gates), place{id: "wrap_up"}, "Tell the user what came of their request.")
-}
-
-// staged lays out a hub behind some gates, each of which gets a hub of its own for what runs do before it.
-func (b *builder) staged(p path, last hub, gates [][]string) path {
-	gates = slices.DeleteFunc(slices.Clone(gates), func(gate []string) bool { return !b.requires(gate) })
-	for i, gate := range gates {
-		h := last
-		h.place, h.gate, h.leave = last.sub(fmt.Sprint("stage", i+1)), gate, ""
-		h.ops = slices.DeleteFunc(slices.Clone(last.ops), func(name string) bool { return !b.comesBefore(name, gates, i) })
-		first := len(b.states)
-		p = b.hub(p, h)
-		last.previous = slices.DeleteFunc(slices.Clone(b.states[first:]), func(s *node) bool { return s.Call == nil || !slices.Contains(gate, s.Call.Operation) })
-		p = b.share(p, last.previous)
-		p.done = append(slices.Clip(p.done), gate...)
-	}
-	last.ops = slices.DeleteFunc(last.ops, func(name string) bool { return gateOf(name, gates) >= 0 && !b.recurs(name) })
-	return b.hub(p, last)
-}
-
-// requires reports whether a gate still has its rule, which the author may have turned off.
-func (b *builder) requires(gate []string) bool {
-	return slices.ContainsFunc(b.rules, func(r contracts.Rule) bool { return len(r.On) == 0 && includes(r.Needs, operation.Patterns(gate...)) })
-}
-
-func gateOf(op string, gates [][]string) int {
-	return slices.IndexFunc(gates, func(gate []string) bool { return slices.Contains(gate, op) })
-}
-
-// isUsual reports whether so many runs are enough to give a read a place. A write needs only one,
-// since a run that has it fits nowhere else.
-func (b *builder) isUsual(op string, runs int) bool {
-	return runs > 0 && (b.lessons.Ops[op].Effect != contracts.EffectRead || 5*runs >= b.lessons.Runs)
-}
-
-func (b *builder) recurs(op string) bool { return b.isUsual(op, b.lessons.Ops[op].Repeats) }
-
-// comesBefore reports whether runs use an operation before gate i, and no rule says that they should not.
-func (b *builder) comesBefore(op string, gates [][]string, i int) bool {
-	if own := gateOf(op, gates); own >= 0 {
-		return own < i && b.recurs(op)
-	}
-	for _, r := range b.rulesOn(b.command(op), contracts.RuleBefore) {
-		if gateOf(r.Needs[0].Operation, gates) >= i {
-			return false
-		}
-	}
-	runs := 0
-	for _, name := range gates[i] {
-		runs += b.lessons.Ops[name].After[op]
-	}
-	return b.isUsual(op, runs)
-}
-
-// section returns the clauses that say how to carry out a write.
-func (b *builder) section(op string) []string {
-	if b.lessons.Ops[op].Effect == contracts.EffectRead {
-		return nil
-	}
-	return b.topics().Section(op)
-}
-
 // rounds bounds a run's choices at half as many again as the longest good run needed.
 // It is a power of two, so that one more run seldom changes it.
 func (b *builder) rounds() int {
@@ -119,7 +43,7 @@ func (b *builder) hub(p path, h hub) path {
 		if len(h.gate) == 0 {
 			return p
 		}
-		return b.insist(p, place{id: h.id, clauses: b.section(h.ops[0])}.sub(h.ops[0]), b.command(h.ops[0]), &procedure.Step{}, nil).succeeded
+		return b.insist(p, b.placeOf(h.ops[0], h), b.command(h.ops[0]), &procedure.Step{}, nil).succeeded
 	}
 	p.asked = p.asked && !h.talks && !slices.ContainsFunc(h.ops, b.voidsConsent)
 	p, loop := p.marked()
@@ -135,7 +59,7 @@ func (b *builder) hub(p path, h hub) path {
 		switch start := starts[i]; {
 		case i < len(h.ops):
 			start, entries[label] = start.marked()
-			out := b.call(start, place{id: h.id, clauses: b.section(label)}.sub(label), call{Command: b.command(label)})
+			out := b.call(start, b.placeOf(label, h), call{Command: b.command(label)})
 			switch back = out.refused; {
 			case slices.Contains(h.gate, label):
 				leave = leave.join(out.succeeded)

@@ -80,10 +80,10 @@ func (b *builder) prerequisites(p path, c call) []*prerequisite {
 	var needs []*prerequisite
 	for _, r := range b.rulesOn(c.Command, contracts.RuleBefore, contracts.RuleCondition) {
 		command, key := b.commandFor(r.Needs[0]), r.Key
-		if key != nil && !slices.ContainsFunc(b.params(c.Command), func(p mine.Param) bool { return p.Name == key.Arg }) {
+		if key != nil && (key.Listed || !slices.ContainsFunc(b.params(c.Command), func(p mine.Param) bool { return p.Name == key.Arg })) {
 			key = nil
 		}
-		fresh := key != nil || r.Kind == contracts.RuleCondition && b.isRead(command.Op) || len(r.VoidedBy) > 0
+		fresh := key != nil || r.Kind == contracts.RuleCondition && r.Key == nil && b.isRead(command.Op) || len(r.VoidedBy) > 0
 		switch {
 		case !fresh && p.has(r.Needs), command.Name == c.Name, slices.Contains(c.within, command.Name), len(c.within) == maxNesting:
 			continue
@@ -103,7 +103,7 @@ func (b *builder) prerequisites(p path, c call) []*prerequisite {
 			}
 		}
 		needs[i].key = cmp.Or(needs[i].key, key)
-		if r.If != "" {
+		if r.If != "" && key == r.Key {
 			needs[i].conditions = append(needs[i].conditions, r.If)
 		}
 		if r.Clause != "" && !slices.Contains(needs[i].clauses, r.Clause) {

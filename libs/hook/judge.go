@@ -23,14 +23,16 @@ func (s *session) judge(u *use, e *event, recorded *contracts.Event) answer {
 	case finished:
 		// An agent that reads a skill and then changes it is its author's helper, not its follower.
 		u.over = !u.Given && !u.Turn.Owed && edits(recorded, u.Entry)
-		open := len(u.open())
+		open := u.open()
 		breaches := u.add(*recorded)
 		if trace.Answers(recorded) {
 			u.add(contracts.Event{Kind: contracts.EventUser, Text: recorded.Result})
 			u.Turn.Heard = true
 		}
-		if len(u.open()) < open {
+		if len(u.open()) < len(open) {
 			u.Turn.progress()
+		} else if recorded.Error && !u.Turn.Heard && !slices.EqualFunc(open, u.open(), sameFault) {
+			u.Turn.Owed = true // A step has been tried.
 		}
 		return answer{advice: u.advise(breaches)}
 	case stopping:
@@ -44,6 +46,8 @@ func (s *session) judgeCall(u *use, proposal contracts.Event) answer {
 	breaches := u.follower.Propose(&call)
 	if stated := statedOf(breaches); s.Enforce && len(stated) > 0 {
 		reason := refusalOfCall(u.m, stated)
+		// A call that the skill has a rule on shows that the agent is at the skill's work, and did not only read it.
+		u.Turn.Owed = u.Turn.Owed || !u.Turn.Heard
 		u.intervene(contracts.ActionRefusedCall, stated[0].Rule)
 		proposal.Result, proposal.Error, proposal.Denied = reason, true, true
 		u.add(proposal)
@@ -63,6 +67,8 @@ func edits(e *contracts.Event, entry string) bool {
 	matcher, _ := operation.NewMatcher([]contracts.Pattern{{Operation: operation.Edit, With: []string{file}}}) // It has no regular expression.
 	return slices.ContainsFunc(operation.Parse(e.Name, string(e.Args)).Ops, func(op operation.Op) bool { return matcher.Match(&op, "") })
 }
+
+func sameFault(a, b rule.Breach) bool { return a.Message == b.Message }
 
 func statedOf(breaches []rule.Breach) []rule.Breach {
 	return slices.DeleteFunc(slices.Clone(breaches), func(b rule.Breach) bool { return b.Rule.Origin != contracts.OriginStated })

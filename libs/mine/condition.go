@@ -2,7 +2,6 @@ package mine
 
 import (
 	"maps"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,23 +23,29 @@ func (l *learner) mineConditions() {
 		}
 		at := fact{Kind: finds, A: before.Needs[0].Operation}
 		if before.Key != nil {
-			at.C, at.D = before.Key.Arg, before.Key.Earlier()
+			if at.C, at.D = before.Key.Arg, before.Key.Earlier(); before.Key.Listed {
+				at.D = listed + at.C
+			}
 		}
-		for _, at.B = range l.fieldsOf(at.A) {
+		for _, at.B = range l.fieldsOf(before, at) {
 			l.mineField(before, at)
 		}
 	}
 }
 
 // fieldsOf lists the fields of an operation's results, and those that only a write has shown, since their absence is a value too.
-func (l *learner) fieldsOf(op string) []string {
+func (l *learner) fieldsOf(before contracts.Rule, at fact) []string {
 	var fields []string
-	for _, f := range l.facts(gives, op) {
-		fields = append(fields, f.A)
+	for _, p := range before.On {
+		for _, f := range l.facts(finds, p.Operation) {
+			if f.A == at.A && f.D == at.D {
+				fields = append(fields, f.B)
+			}
+		}
 	}
 	for _, write := range l.doers() {
 		for _, f := range l.facts(changes, write) {
-			if f.A != "" && slices.ContainsFunc(l.facts(keyed, write), func(k fact) bool { return k.A == op }) {
+			if f.A != "" && slices.ContainsFunc(l.facts(keyed, write), func(k fact) bool { return k.A == at.A }) {
 				fields = append(fields, f.A)
 			}
 		}
@@ -62,9 +67,10 @@ func (l *learner) mineField(before contracts.Rule, at fact) {
 	}
 	groups := map[string]*group{}
 	var rare []string
+	matters := l.isLifecycle(at.B) || l.mattersToAll(before.On, at)
 	for _, p := range before.On {
 		at.Op = p.Operation
-		allowed, e := l.allowed(at)
+		allowed, e := l.allowed(at, matters)
 		if len(allowed) == 0 {
 			if e.held.Runs+e.broken < minDataRuns && e.broken == 0 {
 				rare = append(rare, at.Op)
@@ -85,7 +91,7 @@ func (l *learner) mineField(before contracts.Rule, at fact) {
 		g := groups[condition]
 		// A rare operation is held to the condition that all the others share, if it has not gone against it.
 		for _, at.Op = range rare {
-			if len(groups) == 1 && l.isLifecycle(at.B) && !slices.ContainsFunc(l.observed(at), func(v string) bool { return !strings.Contains(condition, v) }) {
+			if len(groups) == 1 && matters && !slices.ContainsFunc(l.observed(at), func(v string) bool { return !strings.Contains(condition, v) }) {
 				g.on = append(g.on, at.Op)
 			}
 		}
@@ -137,12 +143,12 @@ func (l *learner) namedValue(at fact) string {
 }
 
 // allowed returns the values that a field must have for an operation, or none if it is not shown to matter.
-func (l *learner) allowed(at fact) (allowed []string, e evidence) {
+func (l *learner) allowed(at fact, matters bool) (allowed []string, e evidence) {
 	values, few := l.found(at)
 	if !few {
 		return nil, evidence{broken: 1}
 	}
-	total, lifecycle := 0, l.isLifecycle(at.B)
+	total := 0
 	for _, t := range values {
 		total += t.Runs
 	}
@@ -159,54 +165,12 @@ func (l *learner) allowed(at fact) (allowed []string, e evidence) {
 	}
 	switch {
 	case len(allowed) == 0 || len(allowed) > maxAllowed || !e.within(tolerance) && (named == "" || e.broken > 1):
-	case named != "", lifecycle && total >= minDataRuns:
+	case named != "", matters && total >= minDataRuns && !slices.ContainsFunc(allowed, isAbbreviation):
 		return allowed, e
 	case len(allowed) == 1 && e.broken == 0 && total >= minDataRuns && (l.isBacked(at, allowed[0]) || l.chance(at, allowed[0], e.held) < coincidence):
 		return allowed, e
 	}
 	return nil, e
-}
-
-// isLifecycle reports whether a field says how far along its record is: by its name, or because writes move it on.
-func (l *learner) isLifecycle(field string) bool {
-	if words := operation.Words(field); len(words) > 0 && slices.Contains([]string{"status", "state", "stage", "phase"}, words[len(words)-1]) && !strings.Contains(field, ".") {
-		return true
-	}
-	return field != "" && slices.ContainsFunc(l.doers(), func(op string) bool { return l.runs(changes, op, field) >= minEffectRuns })
-}
-
-// isGeneral reports whether a value belongs to the skill and not to one task: several records had it, or the skill speaks of it.
-func (l *learner) isGeneral(value string, t tally) bool {
-	return !strings.HasPrefix(value, `"`) || len(t.Witnesses) >= minDataRuns || l.Mentions(unquote(value))
-}
-
-// isBacked reports whether a clause restricts an operation by a field and its value.
-func (l *learner) isBacked(at fact, value string) bool {
-	if at.B == "" || value == `""` {
-		return false
-	}
-	if strings.HasPrefix(value, `"`) {
-		return l.Clause(at.Op, "only", at.B, unquote(value)) != ""
-	}
-	return value != none && l.Clause(at.Op, "only", at.B) != ""
-}
-
-// chance returns how likely it is that all the records had a value, if the operation did not care.
-func (l *learner) chance(at fact, value string, held tally) float64 {
-	given := l.values[fact{Kind: gives, Op: at.A, A: at.B}]
-	if given == nil || given.Open || len(given.Values) > maxAllowed+1 || value == none || strings.HasPrefix(value, `"`) && len(held.Witnesses) < minOrderRuns {
-		return 1
-	}
-	total := 0
-	for _, t := range given.Values {
-		total += t.Runs
-	}
-	// Runs of one task repeat one record, so records are counted while they can be told apart.
-	n := len(held.Witnesses)
-	if n == maxWitnesses || !strings.HasPrefix(value, `"`) {
-		n = held.Runs
-	}
-	return math.Pow(float64(given.Values[value].Runs)/float64(total), float64(n))
 }
 
 func unquote(value string) string {

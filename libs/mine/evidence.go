@@ -24,6 +24,8 @@ const (
 	tolerance       = 0.15
 	backedTolerance = 0.25
 	gateTolerance   = 0.05
+	// ownTolerance is the most for one operation of a class that keeps the rule as a whole.
+	ownTolerance = 0.34
 )
 
 // coincidence is the chance below which a pattern with no other backing is taken to be no accident.
@@ -64,10 +66,10 @@ func (e evidence) within(share float64) bool {
 // covered by what the common ones show. It leaves out any that plainly goes
 // against the rule, and returns no operations if the rest do not support it.
 func pool(ops []string, minRuns int, share float64, of func(op string) evidence) (members []string, total evidence) {
-	for _, own := range []float64{2 * share, share} {
+	for _, own := range []float64{min(2*share, ownTolerance), share} {
 		members, total = nil, evidence{}
 		for _, op := range ops {
-			if e := of(op); e.within(own) || share > 0 && e.broken == 1 && e.held.Runs >= 2 {
+			if e := of(op); e.within(own) || e.broken == 1 && e.held.Runs >= 2 {
 				members, total = append(members, op), total.plus(e)
 			}
 		}

@@ -82,6 +82,9 @@ const (
 	fixes
 )
 
+// listed starts the name of a field of listed records, where a fact has it in place of an argument.
+const listed = "*."
+
 // anyValue stands for a value that must not be learned.
 const anyValue = "\x00"
 

@@ -43,8 +43,8 @@ func (l *learner) mineSeen() {
 			all.Witnesses = l.tally(called, op).Witnesses
 			return except(all, l.tally(unseen, op, path))
 		}
-		// A guess costs nothing in a read, so reads are held to the rule only if no good run ever guessed right.
-		if on, e := pool(reads, minHabitRuns, 0, of); len(on) > 0 {
+		// A guess costs nothing in a read, so reads are held to the rule only if good runs hardly ever guessed right.
+		if on, e := pool(reads, minHabitRuns, gateTolerance, of); len(on) > 0 {
 			l.mined(contracts.Rule{Kind: contracts.RuleSeen, Arg: path, SparesFailed: true}, on, e)
 		}
 		if on, e := pool(others, minRuns, tolerance, of); len(on) > 0 && values.Runs > 0 {

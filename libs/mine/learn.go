@@ -114,7 +114,6 @@ func (l *learner) runs(k kind, op string, details ...string) int {
 func (l *learner) facts(k kind, op string) []fact { return l.about[fact{Kind: k, Op: op}] }
 
 // An operation that was not declared needs one successful run, or two whose outcome is unknown.
-// An unfamiliar command always needs two, since its very name may belong to one task.
 const (
 	successWeight = 2
 	minWeight     = 2
@@ -148,7 +147,7 @@ func (l *learner) admit(name string) {
 	case declared != nil:
 		op.Tool = declared.Name
 	case l.Named(name):
-	case weight < minWeight, name == operation.Shell, op.Tool == operation.Shell && uses.Runs < 2 && !operation.IsKnown(name) && !l.Mentions(name):
+	case weight < minWeight, name == operation.Shell, op.Tool == operation.Shell && l.mayBeOneTasks(name, uses.Runs):
 		l.Loose = l.Loose || uses.Runs > 0 && !op.Free
 		return
 	}
@@ -168,6 +167,11 @@ func (l *learner) admit(name string) {
 	l.Ops[name] = op
 }
 
+// mayBeOneTasks reports whether a command's very name may belong to one task.
+func (l *learner) mayBeOneTasks(name string, runs int) bool {
+	return !l.Mentions(name) && (runs < 2 && !operation.IsKnown(name) || digits(name) > 1 && len(l.tally(serves, name).Witnesses) < 2)
+}
+
 // minEffectRuns is how many runs must show an effect that nothing else tells.
 const minEffectRuns = 2
 
@@ -179,8 +183,21 @@ func (l *learner) effectOf(op operation.Op) contracts.Operation {
 		known.Effect, known.Reason = contracts.EffectWrite, "in the traces, its result shows a record changed"
 	case l.runs(supplies, op.Name) >= minEffectRuns && 4*l.runs(supplies, op.Name) >= l.runs(called, op.Name):
 		known.Effect, known.Reason = contracts.EffectRead, "in the traces, its results supply later calls and show no change"
+	case l.runs(changes, op.Name) == 0 && len(l.facts(gives, op.Name)) >= 3 && l.precedesOnKey(op.Name):
+		known.Effect, known.Reason = contracts.EffectRead, "in the traces, it shows a record that later calls act on"
 	}
 	return known
+}
+
+// precedesOnKey reports whether, in most of an operation's runs, another is later called on the same record.
+func (l *learner) precedesOnKey(op string) bool {
+	runs := 0
+	for f, t := range l.counts {
+		if f.Kind == keyed && f.A == op {
+			runs += t.Runs
+		}
+	}
+	return runs >= minEffectRuns && 2*runs >= l.runs(called, op)
 }
 
 // params returns an operation's arguments: as declared, or else as the runs used them.

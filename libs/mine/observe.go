@@ -35,7 +35,7 @@ func (s *Summary) Add(setting *Setting, t *contracts.Trace, digest contracts.Dig
 	o := observer{
 		Setting: setting, outcome: t.Outcome,
 		shown: map[fact]*showing{}, values: map[valued]*showing{},
-		latest: map[string]*record{}, byKey: map[string][]keyedRecord{}, places: map[string][]contracts.Field{},
+		latest: map[string]*record{}, byKey: map[string][]keyedRecord{}, byListed: map[string][]keyedRecord{}, places: map[string][]contracts.Field{},
 	}
 	o.run, _ = strconv.ParseUint(digest.Short(), 16, 64) // A digest is hexadecimal.
 	var call operation.Call
@@ -79,9 +79,9 @@ type observer struct {
 	// done lists the operations that have succeeded, in the order of their first success.
 	done   []string
 	latest map[string]*record
-	// byKey finds the latest results by the value of an argument, and places finds where results have shown a value.
-	byKey  map[string][]keyedRecord
-	places map[string][]contracts.Field
+	// byKey finds the latest results by the value of an argument, byListed the records in them by id, and places finds where results have shown a value.
+	byKey, byListed map[string][]keyedRecord
+	places          map[string][]contracts.Field
 	// progress counts the required actions that are done.
 	progress int
 	// mending says that the next of them has failed, and that the run is putting that right.
@@ -106,7 +106,8 @@ type record struct {
 	op     string
 	at     int
 	fields []leaf
-	hash   uint64
+	// hash tells records apart, by the result and by what was asked for.
+	hash uint64
 }
 
 type keyedRecord struct {

@@ -84,8 +84,8 @@ func (o *observer) lookups(args []leaf) {
 		return
 	}
 	for _, key := range keys(args) {
-		for _, r := range o.byKey[key.id()] {
-			if r.op != o.op {
+		for _, r := range slices.Concat(o.byKey[key.id()], o.byListed[key.id()]) {
+			if r.op != o.op && (r.arg == listed+key.path || !strings.HasPrefix(r.arg, listed)) {
 				o.show(fact{Kind: keyed, A: r.op, B: key.path, C: r.arg})
 				find(r.record, key.path, r.arg)
 			}
@@ -114,6 +114,9 @@ func (o *observer) lead(next string) {
 
 func (o *observer) succeeded(args []leaf, result string, readable bool) {
 	r := &record{op: o.op, at: o.clock, hash: hash(result)}
+	for _, arg := range args {
+		r.hash ^= hash(arg.path + arg.id())
+	}
 	if o.latest[o.op] != nil {
 		o.show(fact{Kind: repeated})
 	} else if len(o.done) < maxPaired {
@@ -122,6 +125,9 @@ func (o *observer) succeeded(args []leaf, result string, readable bool) {
 	var all []leaf
 	if readable {
 		all = leaves(operation.Record(result))
+		if sole, ok := operation.Sole(operation.Record(result)); ok {
+			all = append(all, leaves(sole)...)
+		}
 	}
 	for _, l := range all {
 		place := contracts.Field{Operation: o.op, Path: l.path}
@@ -144,7 +150,30 @@ func (o *observer) succeeded(args []leaf, result string, readable bool) {
 		}
 		o.byKey[key.id()] = append(slices.DeleteFunc(earlier, same), keyedRecord{r, key.path})
 	}
+	if readable {
+		o.list(operation.Record(result))
+	}
 	o.latest[o.op], o.previous = r, r
+}
+
+// maxListed is how many of the records in one result can be found by their ids.
+const maxListed = 50
+
+// list notes the records that a result lists, each under its ids.
+func (o *observer) list(result gjson.Result) {
+	n := 0
+	for item := range operation.Listed(result) {
+		if n++; n > maxListed {
+			return
+		}
+		r := &record{op: o.op, at: o.clock, hash: hash(item.Raw), fields: slices.DeleteFunc(leaves(item), func(l leaf) bool { return strings.Contains(l.path, ".") })}
+		for _, f := range r.fields {
+			if f.looksLikeID() {
+				same := func(k keyedRecord) bool { return k.op == o.op && k.arg == listed+f.path }
+				o.byListed[f.id()] = append(slices.DeleteFunc(o.byListed[f.id()], same), keyedRecord{r, listed + f.path})
+			}
+		}
+	}
 }
 
 // compare notes how a result differs from the one before it on the same key, if both show the same kind of record.

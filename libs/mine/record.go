@@ -2,7 +2,9 @@ package mine
 
 import (
 	"hash/fnv"
+	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/tidwall/gjson"
 
@@ -90,12 +92,26 @@ func (l leaf) looksLikeID() bool {
 		return true
 	}
 	isDate := len(text) >= len("2006-01-02") && text[4] == '-' && text[7] == '-'
-	return l.value.Type == gjson.String && len(text) >= 4 && strings.ContainsAny(text, "0123456789@") && !isDate
+	isCode := len(text) >= 5 && strings.Trim(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == ""
+	isNamed := slices.Contains([]string{"number", "no", "ref", "reference", "key", "token", "uuid"}, lastWord(l.path))
+	return isNamed && (len(text) >= 3 && digits(text) > 0 || isCode) || l.value.Type == gjson.String && len(text) >= 4 && strings.ContainsAny(text, "0123456789@") && !isDate
 }
 
-func isNamedID(path string) bool {
-	words := operation.Words(path)
-	return len(words) > 0 && (words[len(words)-1] == "id" || words[len(words)-1] == "ids")
+func isNamedID(path string) bool { return lastWord(path) == "id" || lastWord(path) == "ids" }
+
+func lastWord(name string) string {
+	words := append([]string{""}, operation.Words(name)...)
+	return words[len(words)-1]
+}
+
+func digits(text string) int {
+	n := 0
+	for _, r := range text {
+		if unicode.IsDigit(r) {
+			n++
+		}
+	}
+	return n
 }
 
 // label returns a leaf as Starlark source if it could be one of a fixed set of values, and otherwise anyValue.
@@ -104,7 +120,7 @@ func (l leaf) label() string {
 	case gjson.Null, gjson.True, gjson.False:
 		return guard.Literal(v.Value())
 	case gjson.String:
-		if len(v.Str) <= 40 && !strings.ContainsAny(v.Str, "0123456789@/\n[") {
+		if len(v.Str) <= 40 && digits(v.Str) <= 1 && !strings.ContainsAny(v.Str, "@/\n[") {
 			return guard.Literal(v.Str)
 		}
 	}

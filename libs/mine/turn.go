@@ -39,9 +39,8 @@ func (l *learner) mayNeedConsent(op string) bool {
 	if l.describedWith(op, "confirm") {
 		return true
 	}
-	onRecord := slices.ContainsFunc(l.rulesOn(op, contracts.RuleBefore), func(r contracts.Rule) bool { return r.Key != nil })
 	unfailing := l.runs(called, op) >= minHabitRuns && l.runs(answered, op) == l.runs(called, op) && l.runs(stale, op) == 0
-	return onRecord || len(l.rulesOn(op, contracts.RuleSeen)) > 0 || unfailing && l.Ops[op].Effect == contracts.EffectWrite
+	return l.isKeyed(op) || len(l.rulesOn(op, contracts.RuleSeen)) > 0 || unfailing && l.Ops[op].Effect == contracts.EffectWrite
 }
 
 // musings are the verbs of reads that bring in nothing new.

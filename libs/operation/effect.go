@@ -33,6 +33,13 @@ func Classify(op Op, declared *contracts.Tool) contracts.Operation {
 		// A command ends with its verb (`gh release view`), where a tool starts with it.
 		slices.Reverse(words)
 	}
+	switch {
+	case op.Shell || len(words) < 2:
+	case words[0] == "check" && (words[1] == "in" || words[1] == "out"):
+		return is(contracts.EffectWrite, fmt.Sprintf("its name has the verb %q", "check "+words[1]))
+	case len(words) == 2 && viewNouns[words[1]] && nounVerbs[words[0]]:
+		return is(contracts.EffectRead, fmt.Sprintf("its name ends in %q", words[1]))
+	}
 	if verb, effect := firstVerb(words); verb != "" {
 		return is(effect, fmt.Sprintf("its name has the verb %q", verb))
 	}

@@ -7,7 +7,13 @@ import (
 
 func TestRecordAt(t *testing.T) {
 	for _, c := range []struct{ result, path, want string }{
-		{` {"a":{"b":1}} `, "a.b", "1"},
+		{` {"n":0,"a":{"b":1}} `, "a.b", "1"},
+		{`{"ok":true,"data":{"job":{"state":"new"}}}`, "state", `"new"`},
+		{`[{"state":"new"}]`, "state", `"new"`},
+		{`[{"state":"new"},{"state":"old"}]`, "state", ""},
+		{"id=7, Run State: new", "Run_State", `"new"`},
+		{"{'id': 'a, b', 'ready': True}", "*", `"a, b" true`},
+		{"Job 7 is queued.", "status", `"queued"`},
 		{`{"a":[{"id":1},{},{"id":2}]}`, "a.*.id", "1 2"},
 		{`{"x":{"ok":true},"y":{"ok":false}}`, "*.ok", "true false"},
 		{`{"a#":1}`, "a#", "1"},

@@ -89,3 +89,13 @@ func set(list string) map[string]bool {
 	}
 	return members
 }
+
+// What is known of the names in tools' names and results.
+var (
+	// envelopeFields say how a call went, beside the record that it returns.
+	envelopeFields = set("ok success status code status_code message error type")
+	// viewNouns end the name of a tool that shows one of nounVerbs: release_info releases nothing.
+	viewNouns = set("details info record history status")
+	// nounVerbs are the verbs that are as often nouns.
+	nounVerbs = set("issue release commit change post transfer schedule patch deploy archive merge")
+)

@@ -12,6 +12,7 @@ func (a Action) op() operation.Op     { return a.Options[0].Op }
 func (a Action) runsTests() bool      { return operation.RunsTests(a.op()) }
 func (a Action) isCheck() bool        { return operation.IsCheck(a.op()) }
 func (a Action) isEdit() bool         { return a.op().Name == operation.Edit }
+func (a Action) isTool() bool         { return !a.op().Shell && !a.isEdit() }
 func (a Action) isRequired() bool     { return !a.Optional }
 func (a Action) isSame(b Action) bool { return a.op().Name == b.op().Name }
 
@@ -42,6 +43,10 @@ func actionsIn(catalog *operation.Catalog, s sentence, granted bool) []Action {
 	for i, code := range s.spans {
 		before, after := s.around(i)
 		commands := commandsOf(catalog, code, before)
+		if last := len(actions) - 1; len(commands) == 0 && last >= 0 && actions[last].isTool() {
+			// In "call a, b or c" the verb holds for all three.
+			commands = commandsOf(catalog, code, "call ")
+		}
 		if file, ok := editedDocument(code, s.text, before); ok {
 			commands = []Command{{Op: operation.Op{Name: operation.Edit, Words: []string{file}}}}
 		}

@@ -149,3 +149,11 @@ var deeds = []struct {
 
 // ordersDeed opens a step that asks for some of the deeds.
 var ordersDeed = newCue(lead + `(?:commit|push|tag|(?:open|create) (?:a|the) (?:pr|pull request))\b`)
+
+// Cues of steps that call tools.
+var (
+	// sequencing says that all of some calls are made, and not one of them.
+	sequencing = newCue(`\b(?:then|after|afterwards|next|both|followed by)\b|§ and (?:call |invoke )?§|然后`)
+	// restricting says that some requests are turned down, so that a good run may go no further.
+	restricting = newCue(`\b(?:only|unless|deny|refuse|decline|reject|not eligible|not allowed)\b|才能|拒绝`)
+)

@@ -8,6 +8,7 @@
 package procedure
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/skillwright/skillwright/contracts"
@@ -52,6 +53,8 @@ type Step struct {
 
 	// needsConsent says that what it asks the user for is a go-ahead, and not a fact.
 	needsConsent bool
+	// restricts says that it turns some requests down.
+	restricts bool
 	// precedesChanges says that its commands come before changes that need not be checked again.
 	precedesChanges bool
 	// mends says that it asks for a repair of what its commands find.
@@ -125,6 +128,15 @@ func Read(s *skill.Skill, catalog *operation.Catalog) *Procedure {
 		p.Clauses = append(p.Clauses, clause)
 	}
 	return p
+}
+
+// CallsOnlyTools reports whether the steps name tools, and no command or edit.
+func (p *Procedure) CallsOnlyTools() bool {
+	var actions []Action
+	for _, step := range p.Steps {
+		actions = append(actions, step.Actions...)
+	}
+	return len(actions) > 0 && !slices.ContainsFunc(actions, func(a Action) bool { return !a.isTool() })
 }
 
 // Required returns the actions that every run performs, in order.

@@ -57,6 +57,8 @@ func (r *stepReader) read(e entry) {
 	r.readClauses(e.body, false, len(own) > 1 && introducesChoice(own))
 	r.wantsTests = ordersTests.in(opening) && !failsOnPurpose(text)
 	r.mergeTests(opening)
+	r.mergeChoices(e)
+	r.restricts = restricting.in(text)
 	if failsOnPurpose(opening) {
 		for i := range r.Actions {
 			r.Actions[i].Optional = true
@@ -202,4 +204,25 @@ func (r *stepReader) mergeTests(opening string) {
 	merged := anyOf(options, true)
 	merged.Clause = r.Actions[first].Clause
 	r.Actions = slices.Insert(slices.DeleteFunc(r.Actions, Action.runsTests), first, merged)
+}
+
+// mergeChoices makes one action of the tools that change things which a step lists side by side, one for each kind of request.
+func (r *stepReader) mergeChoices(e entry) {
+	isChoice := func(a Action) bool {
+		return a.isTool() && !a.Optional && r.catalog.Classify(a.op()).Effect != contracts.EffectRead
+	}
+	var options []Command
+	for _, a := range r.Actions {
+		if isChoice(a) {
+			options = append(options, a.Options...)
+		}
+	}
+	inOrder := func(c *skill.Clause) bool { return c.Ordinal > 0 && c != e.head || sequencing.in(plain(c.Text)) }
+	if len(options) < 2 || inOrder(e.head) || slices.ContainsFunc(e.body, inOrder) {
+		return
+	}
+	first := slices.IndexFunc(r.Actions, isChoice)
+	merged := anyOf(options, false)
+	merged.Clause = r.Actions[first].Clause
+	r.Actions = slices.Insert(slices.DeleteFunc(r.Actions, isChoice), first, merged)
 }

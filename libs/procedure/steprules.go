@@ -52,12 +52,37 @@ func (p *Procedure) stateSteps() {
 			if a == lastWord {
 				must = asEvidence(must)
 			}
-			p.state(must)
+			if once, certain := p.afterExit(i, a); certain || len(once) > 0 {
+				must.Once = once
+				p.state(must)
+			}
 		}
 		for _, name := range deedsIn(strings.ToLower(step.Title)) {
 			earlier[name] = true
 		}
 	}
+}
+
+// afterExit says when the action a of step i is owed. It is certain to be, unless an earlier step lets a run stop short
+// and it is no check. It is then owed only by a run that has gone on, which one of the other actions past that step shows.
+func (p *Procedure) afterExit(i int, a *Action) (once []contracts.Pattern, certain bool) {
+	exit := -1
+	for k, step := range p.Steps[:i] {
+		if step.Exit != "" || step.restricts && a.isTool() && p.CallsOnlyTools() {
+			exit = k
+		}
+	}
+	if exit < 0 || a.isCheck() {
+		return nil, true
+	}
+	for _, step := range p.Steps[exit+1:] {
+		for k := range step.Actions {
+			if other := &step.Actions[k]; other != a && !other.Optional {
+				once = append(once, other.Needs...)
+			}
+		}
+	}
+	return once, false
 }
 
 // lastWord returns the check that must have passed on the code as it ends up: the last

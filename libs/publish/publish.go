@@ -20,9 +20,6 @@ import (
 	"github.com/skillwright/skillwright/libs/trace"
 )
 
-// objectBucket is where the replayer looks for a batch that was sent by reference.
-const objectBucket = "SKILLWRIGHT_OBJECTS"
-
 // ErrNotSetUp says that Skillwright has never run against the server.
 var ErrNotSetUp = errors.New("the NATS server has no stream for traces: run `skillwright build` with SKILLWRIGHT_NATS_URL set to it")
 
@@ -92,7 +89,7 @@ func send(ctx context.Context, js jetstream.JetStream, m *contracts.TraceRecorde
 
 // offload stores t as a batch of one, and returns the reference to it.
 func offload(ctx context.Context, js jetstream.JetStream, t *contracts.Trace) (*contracts.Payload, error) {
-	objects, err := js.ObjectStore(ctx, objectBucket)
+	objects, err := js.ObjectStore(ctx, contracts.ObjectBucket)
 	if errors.Is(err, jetstream.ErrBucketNotFound) {
 		return nil, ErrNotSetUp
 	} else if err != nil {

@@ -35,6 +35,9 @@ func Describe(r *contracts.Rule) string {
 	case contracts.RuleSeen:
 		return fmt.Sprintf("%s takes its %s from the user or an earlier result", on, r.Arg)
 	case contracts.RuleMust:
+		if len(r.Once) > 0 {
+			return needs + " succeeds before the work is done, once the run has gone on to " + operation.Describe(r.Once)
+		}
 		return needs + " succeeds before the work is done"
 	case contracts.RuleNever:
 		return on + " never runs"

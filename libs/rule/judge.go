@@ -150,7 +150,7 @@ func (s *Set) End(l *Ledger, terminal contracts.Terminal) []Breach {
 	var breaches []Breach
 	for i := range s.rules {
 		r := &s.rules[i]
-		if !Binds(r.Rule, terminal) {
+		if !Binds(r.Rule, terminal) || r.once != none && l.Watches[r.once].First == 0 {
 			continue
 		}
 		if fault := r.endFault(l); fault != "" {

@@ -154,7 +154,16 @@ func (w *watch) record(h *History, now int, op *operation.Op, args string, statu
 	if h.Records == nil {
 		h.Records = map[string]Record{}
 	}
-	key := KeyOf(args, w.key)
+	if !w.key.Listed {
+		w.keep(h, KeyOf(args, w.key.Arg), result)
+		return
+	}
+	for item := range operation.Listed(operation.Record(result)) {
+		w.keep(h, KeyOf(item.Raw, w.key.Arg), item.Raw)
+	}
+}
+
+func (w *watch) keep(h *History, key, result string) {
 	record := Record{Count: h.Records[key].Count + 1}
 	if w.keepsResults {
 		record.Result = result

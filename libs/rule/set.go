@@ -34,8 +34,8 @@ type rule struct {
 	*contracts.Rule
 	on        operation.Matcher
 	condition *guard.Expr
-	// needs, voidedBy and count are indexes of watches, or none.
-	needs, voidedBy, count int
+	// needs, voidedBy, once and count are indexes of watches, or none.
+	needs, voidedBy, once, count int
 }
 
 const none = -1
@@ -44,8 +44,8 @@ const none = -1
 type watch struct {
 	patterns []contracts.Pattern
 	match    operation.Matcher
-	// key is the argument by which calls are told apart, if any.
-	key string
+	// key is the argument, or the field of listed records, by which calls are told apart, if any.
+	key contracts.Key
 	// keepsRecords and keepsResults say how much of History.Records some rule reads.
 	keepsRecords, keepsResults bool
 }
@@ -90,10 +90,13 @@ func (s *Set) add(spec *contracts.Rule) (err error) {
 	if spec.Key != nil {
 		key = *spec.Key
 	}
-	if r.needs, err = s.watch(spec.Needs, key.Earlier()); err != nil {
+	if r.needs, err = s.watch(spec.Needs, contracts.Key{Arg: key.Earlier(), Listed: key.Listed}); err != nil {
 		return err
 	}
-	if r.voidedBy, err = s.watch(spec.VoidedBy, ""); err != nil {
+	if r.voidedBy, err = s.watch(spec.VoidedBy, contracts.Key{}); err != nil {
+		return err
+	}
+	if r.once, err = s.watch(spec.Once, contracts.Key{}); err != nil {
 		return err
 	}
 	switch spec.Kind {
@@ -103,7 +106,7 @@ func (s *Set) add(spec *contracts.Rule) (err error) {
 		}
 		s.watches[r.needs].keepsRecords, s.watches[r.needs].keepsResults = true, true
 	case contracts.RuleAtMost:
-		if r.count, err = s.watch(spec.On, key.Arg); err != nil {
+		if r.count, err = s.watch(spec.On, contracts.Key{Arg: key.Arg}); err != nil {
 			return err
 		}
 		s.watches[r.count].keepsRecords = true
@@ -159,7 +162,7 @@ func wellFormed(r *contracts.Rule) error {
 var keyedKinds = []contracts.RuleKind{contracts.RuleBefore, contracts.RuleCondition, contracts.RuleAtMost}
 
 // watch returns the index of the watch on some patterns and a key, adding it if need be.
-func (s *Set) watch(patterns []contracts.Pattern, key string) (int, error) {
+func (s *Set) watch(patterns []contracts.Pattern, key contracts.Key) (int, error) {
 	if len(patterns) == 0 {
 		return none, nil
 	}
@@ -175,7 +178,7 @@ func (s *Set) watch(patterns []contracts.Pattern, key string) (int, error) {
 		in := s.interestOf(p)
 		in.watches = append(in.watches, len(s.watches))
 	}
-	s.watches = append(s.watches, watch{patterns: patterns, match: match, key: key, keepsRecords: key != ""})
+	s.watches = append(s.watches, watch{patterns: patterns, match: match, key: key, keepsRecords: key.Arg != ""})
 	return len(s.watches) - 1, nil
 }
 

@@ -17,11 +17,11 @@ import (
 
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/skillwright/skillwright/contracts"
 	"github.com/skillwright/skillwright/libs/bus"
 )
 
 const (
-	objectBucket  = "SKILLWRIGHT_OBJECTS"
 	recordBucket  = "SKILLWRIGHT_RECORDS"
 	archiveStream = "SKILLWRIGHT_ARCHIVE"
 	// archivePrefix lies outside the subjects of the bus: only the store writes there.
@@ -39,11 +39,11 @@ type Store struct {
 // Open returns the store behind a bus, and creates what it lacks.
 func Open(ctx context.Context, b *bus.Bus) (_ *Store, err error) {
 	s := &Store{js: b.JetStream()}
-	if s.objects, err = s.js.ObjectStore(ctx, objectBucket); errors.Is(err, jetstream.ErrBucketNotFound) {
-		s.objects, err = s.js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: objectBucket})
+	if s.objects, err = s.js.ObjectStore(ctx, contracts.ObjectBucket); errors.Is(err, jetstream.ErrBucketNotFound) {
+		s.objects, err = s.js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: contracts.ObjectBucket})
 	}
 	if err != nil {
-		return nil, fmt.Errorf("opening the bucket %s: %w", objectBucket, err)
+		return nil, fmt.Errorf("opening the bucket %s: %w", contracts.ObjectBucket, err)
 	}
 	if s.records, err = s.js.KeyValue(ctx, recordBucket); errors.Is(err, jetstream.ErrBucketNotFound) {
 		s.records, err = s.js.CreateKeyValue(ctx, jetstream.KeyValueConfig{Bucket: recordBucket})

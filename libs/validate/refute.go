@@ -5,7 +5,7 @@ import "github.com/skillwright/skillwright/contracts"
 // counterexample returns a shortest path that breaks the rule even if all that is unknown goes well, or nil.
 func (p *prover) counterexample() []int {
 	switch {
-	case p.rule.Kind == contracts.RuleSeen, p.rule.Kind == contracts.RuleAtMost && p.rule.Key != nil:
+	case p.rule.Kind == contracts.RuleSeen, len(p.rule.Once) > 0, p.rule.Kind == contracts.RuleAtMost && p.rule.Key != nil:
 		return nil
 	case p.rule.Kind == contracts.RuleAtMost:
 		return p.space.search(p.counting(certain))

@@ -78,8 +78,8 @@ func (s score) measure(t *testing.T, domain string, m *machine.Machine, runs []*
 
 func recorded(run *contracts.Trace) *contracts.Trace { return run }
 
-// require logs the score, and fails unless it meets the targets.
-func (s score) require(t *testing.T) {
+// require logs the score, and fails unless it meets the targets in each of some domains.
+func (s score) require(t *testing.T, domains ...string) {
 	t.Helper()
 	targets := map[string]float64{conform: 0.92, rejected: 0.95, reproduced: 0.80, reproducedWrites: 0.80}
 	for kind := range plants {
@@ -89,8 +89,10 @@ func (s score) require(t *testing.T) {
 		t.Logf("%-32s %-18v retail %-18v airline %v", measure, s[measure][""], s[measure]["retail"], s[measure]["airline"])
 	}
 	for measure, target := range targets {
-		if r := s[measure][""]; r.of == 0 || r.share() < target {
-			t.Errorf("%s: %v, want at least %.0f%%", measure, r, 100*target)
+		for _, domain := range domains {
+			if r := s[measure][domain]; r.of == 0 || r.share() < target {
+				t.Errorf("%s %s: %v, want at least %.0f%%", domain, measure, r, 100*target)
+			}
 		}
 	}
 }
@@ -109,7 +111,7 @@ func TestCrossValidation(t *testing.T) {
 			}
 		}
 	}
-	s.require(t)
+	s.require(t, domainNames...)
 }
 
 // TestHeldOutCustomers gives the figures that the manual reports.
@@ -120,5 +122,5 @@ func TestHeldOutCustomers(t *testing.T) {
 		test, train := partition(d.runs, isHeldOut)
 		s.measure(t, name, learn(t, d.draft, train), test, recorded)
 	}
-	s.require(t)
+	s.require(t, domainNames...)
 }

@@ -88,7 +88,7 @@ func TestOtherNames(t *testing.T) {
 			s.measure(t, name, learn(t, blank, train), test, renamed)
 		}
 	}
-	s.require(t)
+	s.require(t, "")
 }
 
 var otherNouns = strings.NewReplacer(

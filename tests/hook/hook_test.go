@@ -75,6 +75,17 @@ func TestReadingASkillIsNoPromiseToRunIt(t *testing.T) {
 	a := newAgent(t, shipText, "--enforce")
 	a.silent(a.prompt("What does ship do?"), a.did("Read", object{"file_path": a.entry}, object{}), a.stop("It tests and pushes."))
 	a.silent(a.prompt("Reword it."), a.did("Edit", object{"file_path": a.entry}, object{}), a.propose("git push"))
+
+	// Setting about its work is.
+	for name, begin := range map[string]func(*agent) gjson.Result{
+		"refused": func(a *agent) gjson.Result { return a.propose("git push") },
+		"failed":  func(a *agent) gjson.Result { return a.failed("go test ./...") },
+	} {
+		b := a.with(object{"session_id": name})
+		b.silent(b.prompt("Ship it."), b.did("Read", object{"file_path": a.entry}, object{}))
+		begin(b)
+		b.sentBack(b.stop("Done."), "step 1")
+	}
 }
 
 func TestANamesakeFromElsewhereIsNotFollowed(t *testing.T) {
