@@ -22,11 +22,10 @@ func (d desk) pair(i int) string { return fmt.Sprintf(`'%s':`+d.id, d.key, 4100+
 
 // run is a good run: one in five finds a node that must be left alone, and leaves it.
 func (d desk) run(i int) *contracts.Trace {
-	events := d.runWith(i, d.good).Events
 	if i%5 == 0 {
-		events = append(d.runWith(i, d.bad).Events[:deskAsk], agent("That cannot be done."))
+		return edited(d.runWith(i, d.bad), deskAsk, deskWrite+1, agent("That cannot be done."))
 	}
-	return run(events...)
+	return d.runWith(i, d.good)
 }
 
 // The events of a desk's run, by index.

@@ -2,7 +2,8 @@ package hook
 
 import (
 	"github.com/tidwall/gjson"
-	"github.com/tidwall/sjson"
+
+	"github.com/skillwright/skillwright/libs/operation"
 )
 
 func decodeClaude(p gjson.Result) event {
@@ -20,7 +21,7 @@ func decodeClaude(p gjson.Result) event {
 		e.kind, e.result, e.failed = finished, textOf(response), showsFailure(response)
 		// A command that outlasts its timeout is moved to the background, and has shown no more than one started there.
 		if response.Get("backgroundTaskId").Exists() {
-			e.args, _ = sjson.Set(e.args, "run_in_background", true) // It fails only on a bad path.
+			e.args = string(operation.InBackground([]byte(e.args)))
 		}
 	case "PostToolUseFailure":
 		e.kind, e.result, e.failed = finished, p.Get("error").String(), true

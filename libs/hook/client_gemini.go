@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/skillwright/skillwright/libs/trace"
 )
 
 func decodeGemini(p gjson.Result) event {
@@ -21,7 +23,7 @@ func decodeGemini(p gjson.Result) event {
 	case "AfterTool":
 		response := p.Get("tool_response")
 		e.kind, e.result = finished, unwrapGemini(cmp.Or(textOf(response.Get("llmContent")), textOf(response.Get("error"))))
-		e.failed = response.Get("error").String() != "" || e.tool == "run_shell_command" && geminiCommandFailed(e.result)
+		e.failed = response.Get("error").String() != "" || e.tool == "run_shell_command" && trace.LooksFailed(e.result)
 	case "AfterAgent":
 		e.kind, e.text = stopping, p.Get("prompt_response").Str
 	case "SessionEnd":
@@ -38,27 +40,6 @@ func unwrapGemini(result string) string {
 	}
 	_, inner, _ = strings.Cut(inner, "\n")
 	return inner
-}
-
-// geminiCommandFailed reads the lines that follow a command's output. A failure is no error of the tool's.
-func geminiCommandFailed(result string) bool {
-	if strings.HasPrefix(result, "Command was ") { // cancelled, by the user or for its silence
-		return true
-	}
-	for result != "" {
-		i := strings.LastIndexByte(result, '\n')
-		switch name, value, _ := strings.Cut(result[i+1:], ": "); name {
-		case "Exit Code", "Signal":
-			if value != "0" && value != "(none)" {
-				return true
-			}
-		case "Background PIDs", "Process Group PGID":
-		default:
-			return false
-		}
-		result = result[:max(i, 0)]
-	}
-	return false
 }
 
 func encodeGemini(e *event, a answer) any {

@@ -9,6 +9,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/tidwall/gjson"
+
+	"github.com/skillwright/skillwright/libs/trace"
 )
 
 // The files in testdata/payloads hold one and the same session. Cursor's is written from
@@ -75,7 +77,7 @@ func TestGeminiShowsFailureBelowTheOutput(t *testing.T) {
 		"Output: a\nExit Code: 1\nall passed\nProcess Group PGID: 7":                                           false,
 		"Command: ls\nOutput: a\nError: (none)\nExit Code: 0\nSignal: (none)\nBackground PIDs: (none)":         false,
 	} {
-		if got := geminiCommandFailed(result); got != want {
+		if got := trace.LooksFailed(result); got != want {
 			t.Errorf("%q: failed = %t", result, got)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
 )
 
 // Names that stand for the same thing in every client.
@@ -101,7 +102,7 @@ func OfTool(tool string) string {
 		return "web_search"
 	case "TodoWrite", "TodoRead", "todowrite", "todoread", "write_todos", "update_plan", "TaskCreate", "TaskUpdate",
 		"TaskList", "TaskGet", "TaskStop", "KillShell", "Task", "Agent", "Skill", "ToolSearch", "AskUserQuestion",
-		"EnterPlanMode", "ExitPlanMode":
+		"EnterPlanMode", "ExitPlanMode", "skill", "activate_skill", "task", "write_stdin", "request_user_input", "ask_user":
 		return Bookkeeping
 	case "move_file", "delete_file", "create_file", "create_text_file", "append_file", "replace_in_file":
 		if isMCP {
@@ -122,6 +123,12 @@ func OfTool(tool string) string {
 
 func isGitCommand(name string) bool {
 	return IsFree(name) || writingCommands[name] || slices.Contains([]string{"git add", "git commit", "git push", "git merge", "git reset"}, name)
+}
+
+// InBackground returns a shell call's arguments, changed to say that it runs in the background, where a client has moved it there.
+func InBackground(args []byte) []byte {
+	moved, _ := sjson.SetBytes(args, "run_in_background", true) // It fails only on a bad path.
+	return moved
 }
 
 func inBackground(args string) bool {

@@ -15,7 +15,7 @@ func editedPaths(args string) []string {
 		switch key.Str {
 		case "file_path", "filePath", "path", "notebook_path", "target_file":
 			return []string{strings.ReplaceAll(v.Str, `\`, "/")}
-		case "input", "patch", "command":
+		case "input", "patch", "patchText", "command":
 			paths = append(paths, patchedFiles(v.Str)...)
 		}
 	}

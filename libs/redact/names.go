@@ -21,7 +21,7 @@ const nameCues = "pass pwd secret token key credential authorization cookie"
 // The endings of names, in lower case and without separators.
 var (
 	secretEndings = []string{
-		"password", "passwd", "passphrase", "secret", "token", "secretkeybase",
+		"password", "passwd", "passphrase", "passcode", "secret", "token", "secretkeybase",
 		"apikey", "secretkey", "privatekey", "accesskey", "accountkey", "authkey", "appkey",
 		"signingkey", "encryptionkey", "masterkey", "licensekey", "subscriptionkey", "servicekey",
 		"dbpass", "smtppass", "mailpass", "userpass", "adminpass", "redispass", "mysqlpass", "sshpass", "dbpwd", "mysqlpwd",

@@ -7,14 +7,14 @@ import (
 	"github.com/skillwright/skillwright/contracts"
 )
 
-// anthropicFormat is the bodies of requests to the Messages API and of their responses, in the order of the exchange.
+// anthropicFormat is the bodies of requests to the Messages API and of their responses, in the order in which they were sent.
 var anthropicFormat = format{
 	name: "Anthropic messages",
 	recognises: func(rec record) bool {
 		isRun := rec.has("id") || rec.has("reward") || rec.has("usage")
 		return isResponse(rec) || rec.has("messages") && rec.has("model") && rec.has("max_tokens") && !isRun
 	},
-	open: func() transcript { return new(exchanges) },
+	open: func() transcript { return new(bodies) },
 }
 
 // A request and its response may also be two files whose names end so.
@@ -27,14 +27,14 @@ func isResponse(rec record) bool {
 	return rec.str("type") == "message" && rec.str("role") == "assistant" && rec.has("content")
 }
 
-// exchanges gathers conversations. Each request repeats its conversation so far, and only the responses have usage.
-type exchanges struct {
+// bodies gathers conversations. Each request repeats its conversation so far, and only the responses have usage.
+type bodies struct {
 	series
 	// answered says that the last request has had its response.
 	answered bool
 }
 
-func (x *exchanges) add(rec record) error {
+func (x *bodies) add(rec record) error {
 	if isResponse(rec) {
 		return x.addResponse(rec)
 	}
@@ -62,7 +62,7 @@ func (x *exchanges) add(rec record) error {
 	return nil
 }
 
-func (x *exchanges) addResponse(rec record) error {
+func (x *bodies) addResponse(rec record) error {
 	var m message
 	if err := rec.unmarshal(&m); err != nil {
 		return err

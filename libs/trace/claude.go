@@ -48,6 +48,8 @@ type claudeToolResult struct {
 	agent      string
 	background bool
 	denied     bool
+	// detached says that a command went on in the background, as one does that outlasts its timeout.
+	detached bool
 }
 
 func parseClaudeLine(v value) *claudeLine {
@@ -63,7 +65,8 @@ func parseClaudeLine(v value) *claudeLine {
 		r := v.get("toolUseResult")
 		line.result = claudeToolResult{
 			agent: r.str("agentId"), background: r.str("status") == "async_launched",
-			denied: v.str("toolDenialKind") != "" || string(r.raw()) == `"User rejected tool use"`,
+			denied:   v.str("toolDenialKind") != "" || string(r.raw()) == `"User rejected tool use"`,
+			detached: r.str("backgroundTaskId") != "",
 		}
 	case "assistant":
 		// The client's own notices, such as an error of the API, are no replies.

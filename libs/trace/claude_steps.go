@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/skillwright/skillwright/contracts"
+	"github.com/skillwright/skillwright/libs/operation"
 )
 
 // A threadReader turns the live lines of one thread into steps.
@@ -90,6 +91,8 @@ func (r *threadReader) readUser(line *claudeLine, following []*claudeLine) {
 		a.denied = line.result.denied
 		if i, ok := r.answer(a); ok && line.result.agent != "" {
 			r.launches[i] = line.result
+		} else if ok && line.result.detached {
+			r.events[i].Args = operation.InBackground(r.events[i].Args)
 		}
 	}
 	typed := line.typed()
