@@ -114,6 +114,10 @@ func (r *Redactor) conceal(secret string) string {
 		}
 		r.known.add(secret)
 	}
+	return placeholderOf(secret)
+}
+
+func placeholderOf(secret string) string {
 	sum := sha256.Sum256([]byte(secret))
 	return placeholderPrefix + hex.EncodeToString(sum[:6]) + "]"
 }
