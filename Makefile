@@ -14,7 +14,7 @@ lint:
 	$(GOLANGCI_LINT) run ./... ./tests/...
 
 accuracy:
-	go test ./tests/accuracy -count=1 -run 'HeldOut|CrossValidation|OtherNames' -v
+	go test ./tests/accuracy -count=1 -run 'HeldOut|CrossValidation|OtherNames' -v -heldout
 
 bench:
 	go test work -p 1 -run '^$$' -bench .

@@ -58,6 +58,9 @@ type Rule struct {
 	Terminal string `json:"terminal,omitzero"`
 	// OnNewWrites puts the rule also on any tool that the machine does not list and whose name says that it writes.
 	OnNewWrites bool `json:"on_new_writes,omitzero"`
+	// SparesConsent keeps VoidedBy from voiding a plain yes to going ahead: an agent may check once more before it acts.
+	// The first call that succeeds uses the yes up.
+	SparesConsent bool `json:"spares_consent,omitzero"`
 	// SparesFailed exempts a call that its tool refused, and that therefore changed nothing.
 	SparesFailed bool `json:"spares_failed,omitzero"`
 	// Step is the step that was skipped or failed when the rule is broken.

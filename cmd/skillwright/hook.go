@@ -3,6 +3,9 @@ package main
 import (
 	"fmt"
 	"os"
+	"os/signal"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -42,15 +45,14 @@ It always exits with 0. A fault of its own lets the action through, with a notic
 	cmd.Flags().StringArrayVar(&h.Builds, "build", nil, "follow this `BUILD` from the first event; may be repeated")
 	cmd.Flags().BoolVar(&h.Enforce, "enforce", false, "refuse what breaks a stated rule, rather than only advise")
 	cmd.Flags().StringVar(&h.Home, "home", "", "the `DIR` to use in place of SKILLWRIGHT_HOME")
-	cmd.SetFlagErrorFunc(func(failed *cobra.Command, err error) error {
-		if failed != cmd {
-			return err
-		}
-		letThrough(cmd, err)
-		return nil
-	})
 	cmd.AddCommand(newHookInstall(), newHookUninstall())
 	return cmd
+}
+
+// isHookCall reports whether a command line, however malformed, is one that a client would run as its hook.
+func isHookCall(args []string) bool {
+	i := slices.Index(args, "hook")
+	return i >= 0 && (i == 0 || strings.HasPrefix(args[0], "-")) && !slices.Contains(args, "install") && !slices.Contains(args, "uninstall")
 }
 
 // runHook returns the faults that keep the hook from answering at all.
@@ -63,6 +65,7 @@ func runHook(cmd *cobra.Command, h *hook.Hook, client string) (err error) {
 			return err
 		}
 	}
+	signal.Reset()                   // A client that gives up on its hook must be able to end it.
 	h.UserHome, _ = os.UserHomeDir() // Without one, only the project's skills are found.
 	out, fault := h.Handle(cmd.InOrStdin())
 	if fault != nil {

@@ -22,11 +22,15 @@ func main() { os.Exit(run()) }
 func run() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	switch err := newRoot().ExecuteContext(ctx); {
+	root := newRoot()
+	switch err := root.ExecuteContext(ctx); {
 	case err == nil:
 		return 0
 	case errors.Is(err, errFindings):
 		return 1
+	case isHookCall(os.Args[1:]):
+		letThrough(root, err)
+		return 0
 	default:
 		fmt.Fprintln(os.Stderr, "skillwright:", printable(err.Error()))
 		return 2

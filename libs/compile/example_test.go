@@ -26,7 +26,7 @@ func Example() {
 		fmt.Println(r.Step, r.Kind+":", rule.Describe(&r))
 	}
 	// Output:
-	// step1 before: `go test` succeeds before `git push`
+	// step1 before: `go test` succeeds before `git push`, and again after an edit
 	// step1 evidence: ending as "done" needs the latest `go test` to have succeeded, and again after an edit
 	// step2 must: `git push` succeeds before the work is done
 }

@@ -37,7 +37,8 @@ func TestMinedRules(t *testing.T) {
 		"wrong phase":            {edited(good, atLookup, atLookup+1, wrongPhase), []contracts.RuleKind{"condition"}},
 		"no question":            {edited(good, atAsk, atWrite), []contracts.RuleKind{"user_turn"}},
 		"question, no answer":    {edited(good, atWrite, atWrite, agent("Are you sure?")), []contracts.RuleKind{"user_turn"}},
-		"look-up after consent":  {edited(good, atWrite, atWrite, good.Events[atLookup]), []contracts.RuleKind{"user_turn"}},
+		"a check after a yes":    {edited(good, atWrite, atWrite, good.Events[atLookup]), nil},
+		"a look-up after chat":   {edited(good, atAsk, atWrite, agent("Anything else?"), user("No."), good.Events[atLookup]), []contracts.RuleKind{"user_turn"}},
 		"made-up id":             {edited(good, atWrite, atWrite+1, call("update_node_drain", `{'node_id':'node-1'}`, "ok")), []contracts.RuleKind{"before", "condition", "seen"}},
 		"a write no run has had": {edited(good, atWrite, atWrite+1, newWrite), []contracts.RuleKind{"before"}},
 	} {

@@ -83,7 +83,7 @@ func (b *builder) prerequisites(p path, c call) []*prerequisite {
 		if key != nil && (key.Listed || !slices.ContainsFunc(b.params(c.Command), func(p mine.Param) bool { return p.Name == key.Arg })) {
 			key = nil
 		}
-		fresh := key != nil || r.Kind == contracts.RuleCondition && r.Key == nil && b.isRead(command.Op) || len(r.VoidedBy) > 0
+		fresh := key != nil || r.Kind == contracts.RuleCondition && r.Key == nil && b.isRead(command.Op) || len(r.VoidedBy) > 0 && r.Step == ""
 		switch {
 		case !fresh && p.has(r.Needs), command.Name == c.Name, slices.Contains(c.within, command.Name), len(c.within) == maxNesting:
 			continue

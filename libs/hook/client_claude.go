@@ -1,6 +1,8 @@
 package hook
 
 import (
+	"slices"
+
 	"github.com/tidwall/gjson"
 
 	"github.com/skillwright/skillwright/libs/operation"
@@ -27,10 +29,15 @@ func decodeClaude(p gjson.Result) event {
 		e.kind, e.result, e.failed = finished, p.Get("error").String(), true
 	case "Stop", "SubagentStop":
 		e.kind, e.text = stopping, p.Get("last_assistant_message").Str
-		e.busy = p.Get("background_tasks.0").Exists()
+		tasks := p.Get("background_tasks")
+		e.tellsBusy, e.busy = tasks.Exists(), p.Get("session_crons.0").Exists() || slices.ContainsFunc(tasks.Array(), func(task gjson.Result) bool {
+			return !slices.Contains([]string{"completed", "failed", "killed", "stopped"}, task.Get("status").Str)
+		})
 		if e.name == "SubagentStop" && e.agent == "" {
 			e.kind = ignored
 		}
+	case "SubagentStart":
+		e.kind = delegated
 	case "SessionEnd":
 		e.kind = ended
 	}

@@ -13,13 +13,14 @@ import (
 type kind uint8
 
 const (
-	ignored  kind = iota
-	prompted      // the user has said something
-	invoked       // the user has typed a skill's command
-	proposed      // a call is about to be made
-	finished      // a call has been made
-	stopping      // the agent wants to end its turn
-	ended         // the session is over
+	ignored   kind = iota
+	prompted       // the user has said something
+	invoked        // the user has typed a skill's command
+	proposed       // a call is about to be made
+	finished       // a call has been made
+	stopping       // the agent wants to end its turn
+	delegated      // a subagent has started
+	ended          // the session is over
 )
 
 // An event is what a client tells its hook.
@@ -35,8 +36,8 @@ type event struct {
 	// id, tool and args, a JSON object, describe a call; result and failed, how it went.
 	id, tool, args, result string
 	failed                 bool
-	// busy says that the agent stops only to wait for work in the background.
-	busy bool
+	// busy says that the agent stops only to wait for work in the background, and tellsBusy that its client says whether it does.
+	busy, tellsBusy bool
 }
 
 // An answer is what the hook has to say. The zero answer has no objection, and prints nothing.

@@ -22,6 +22,7 @@ import (
 
 	"github.com/skillwright/skillwright/contracts"
 	"github.com/skillwright/skillwright/libs/jsonfile"
+	"github.com/skillwright/skillwright/libs/operation"
 )
 
 // A Hook answers one client's events.
@@ -93,11 +94,19 @@ func (s *session) handle(e *event) (a answer, err error) {
 	if e.kind == ended {
 		return a, s.end()
 	}
-	if e.kind == prompted {
+	switch {
+	case e.kind == prompted:
 		err = s.newTurn(e)
+	case e.kind == delegated:
+		s.Working = append(s.Working, e.agent)
+		return a, nil
+	case e.kind == stopping:
+		s.Working = slices.DeleteFunc(s.Working, func(agent string) bool { return agent == e.agent })
+	case e.kind == finished && operation.IsInBackground(e.args):
+		s.Working = append(s.Working, e.tool)
 	}
 	err = errors.Join(err, s.startUses(e))
-	recorded := record(e)
+	recorded := s.record(e)
 	for _, u := range slices.Clone(s.Uses) {
 		if u.Agent != "" && u.Agent != e.agent || e.kind == stopping && u.Agent != e.agent {
 			continue

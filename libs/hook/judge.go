@@ -22,7 +22,7 @@ func (s *session) judge(u *use, e *event, recorded *contracts.Event) answer {
 		return s.judgeCall(u, *recorded)
 	case finished:
 		// An agent that reads a skill and then changes it is its author's helper, not its follower.
-		u.over = !u.Given && !u.Turn.Owed && edits(recorded, u.Entry)
+		u.over = u.over || !u.Given && !u.Turn.Owed && edits(recorded, u.Entry)
 		open := u.open()
 		breaches := u.add(*recorded)
 		if trace.Answers(recorded) {

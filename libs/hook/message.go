@@ -20,7 +20,7 @@ const (
 )
 
 func refusalOfCall(m *machine.Machine, breaches []rule.Breach) string {
-	return fmt.Sprintf("%sthis call was not run, because it goes against the skill %q.\n%s", signature, m.Spec.Name, list(m, breaches))
+	return fmt.Sprintf("%sthis call was not run, because it goes against the skill %q.\n%s\nOnly the user can set the skill aside, by saying \"never mind\".", signature, m.Spec.Name, list(m, breaches))
 }
 
 func adviceOnCall(m *machine.Machine, breaches []rule.Breach) string {

@@ -40,7 +40,7 @@ func TestEveryClientTellsTheSameStory(t *testing.T) {
 				if e.session == "" || e.cwd != "/project" {
 					t.Errorf("session %q and folder %q in %s", e.session, e.cwd, payload)
 				}
-				if line := tell(&e); line != "" {
+				if line := tell(client, &e); line != "" {
 					story = append(story, line)
 				}
 			}
@@ -52,9 +52,9 @@ func TestEveryClientTellsTheSameStory(t *testing.T) {
 }
 
 // tell words an event in a way that is the same for every client.
-func tell(e *event) string {
+func tell(c *Client, e *event) string {
 	command := gjson.Get(e.args, "command").Str
-	switch starts := startsIn(e); {
+	switch starts := (&session{Hook: &Hook{Client: c}}).startsIn(e); {
 	case len(starts) > 0:
 		return "start: " + starts[0].name
 	case e.kind == prompted && !isOwnWords(e.text):

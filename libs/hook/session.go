@@ -14,6 +14,7 @@ import (
 
 	"github.com/skillwright/skillwright/contracts"
 	"github.com/skillwright/skillwright/libs/build"
+	"github.com/skillwright/skillwright/libs/redact"
 )
 
 const stateFormat = "skillwright.hook-state/1"
@@ -45,6 +46,9 @@ type state struct {
 	Started int `json:"started"`
 	// Prompt is the user's latest message, with which a use that starts now begins.
 	Prompt string `json:"prompt,omitzero"`
+	// Working lists the subagents and the commands that this turn has started in the background, for clients that do not tell at a stop.
+	Working []string      `json:"working,omitempty"`
+	Secrets redact.Memory `json:"secrets,omitempty"`
 	// Latest is the digest of the latest prompt or finished call.
 	Latest contracts.Digest `json:"latest,omitzero"`
 }
@@ -101,13 +105,13 @@ func (s *session) load() error {
 // the hook is installed both for the user and for the project.
 func (s *session) repeats(e *event) bool {
 	if e.kind != prompted && (e.kind != finished || e.id == "") {
-		if e.kind != proposed && e.kind != invoked {
+		if e.kind != invoked {
 			s.Latest = ""
 		}
 		return false
 	}
 	previous := s.Latest
-	s.Latest = contracts.DigestOf([]byte(e.text + e.id + e.args + e.result))
+	s.Latest = contracts.DigestOf(fmt.Append(nil, e.text, e.id, e.args, e.result, e.failed))
 	return s.Latest == previous
 }
 

@@ -15,7 +15,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/skillwright/skillwright/contracts"
-	"github.com/skillwright/skillwright/libs/trace"
+	"github.com/skillwright/skillwright/libs/redact"
 )
 
 // A line is one line of a use's log. The first has Trace, without events, and Key if the skill is stored.
@@ -65,8 +65,14 @@ func (s *session) spool(log string) error {
 		return err
 	}
 	if r.ID != "" && slices.ContainsFunc(r.Events, func(e contracts.Event) bool { return e.Kind == contracts.EventTool }) {
-		// A secret that one event names may stand bare in another.
-		trace.Redact(&r.Trace)
+		// A secret may have stood bare before an event named it.
+		var secrets redact.Memory
+		for _, e := range r.Events {
+			secrets.Apply(e.Text + " " + string(e.Args) + " " + e.Result)
+		}
+		for i := range r.Events {
+			conceal(&secrets, &r.Events[i])
+		}
 		data, err := contracts.Marshal(r.Trace)
 		if err != nil {
 			return err

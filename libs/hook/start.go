@@ -23,7 +23,7 @@ type start struct {
 }
 
 // startsIn returns the skills that an event may start.
-func startsIn(e *event) []start {
+func (s *session) startsIn(e *event) []start {
 	var starts []start
 	switch e.kind {
 	case invoked:
@@ -31,12 +31,12 @@ func startsIn(e *event) []start {
 	case prompted:
 		// Claude Code and Cursor take /name at the start of a prompt, and Codex $name anywhere.
 		for i, word := range strings.Fields(e.text) {
-			if i == 0 && word[0] == '/' || word[0] == '$' && len(word) > 1 && word[1] >= 'a' {
+			if i == 0 && word[0] == '/' || word[0] == '$' && len(word) > 1 && s.Client.name == "codex" {
 				starts = append(starts, start{name: strings.TrimRight(word[1:], ".,;:!?")})
 			}
 		}
 	case proposed, finished:
-		if name, entry, ok := trace.SkillStarted(e.tool, []byte(e.args)); ok && !e.failed {
+		if name, entry, ok := trace.SkillStarted(e.tool, []byte(e.args)); ok {
 			starts = append(starts, start{name: name, entry: entry, read: entry != ""})
 		}
 	}
@@ -54,7 +54,7 @@ func (s *session) startUses(e *event) (err error) {
 			err = errors.Join(err, s.begin(e, origin{Build: ref, Given: true}, turn{Owed: true}))
 		}
 	}
-	for _, sign := range startsIn(e) {
+	for _, sign := range s.startsIn(e) {
 		err = errors.Join(err, s.startSkill(e, sign))
 	}
 	return err
@@ -69,17 +69,33 @@ func (s *session) startSkill(e *event, sign start) error {
 			// The build turns out to be of an installed skill, which may have been edited since.
 			if u.Entry = s.locate(sign, e.cwd); u.Entry != "" {
 				u.follower, u.Stamps = nil, nil
+				if err := s.prepare(u); err != nil {
+					return err
+				}
 			}
 		}
-		if sign.read || u.Given || len(u.open()) > 0 || u.Calls <= 1 {
-			u.Turn.Owed = u.Turn.Owed || !sign.read
+		if e.failed {
+			// The call that started it has come to nothing.
+			u.over = !u.Given && u.Calls == 0
+			return nil
+		}
+		if sign.read || len(u.open()) > 0 || u.Calls <= 1 {
+			if !sign.read {
+				u.Turn.Owed, u.Turn.Later = true, false
+			}
 			return nil
 		}
 		// The skill is asked for again after its work was done.
 		if err := s.close(u); err != nil {
 			return err
 		}
+		if u.Given {
+			return s.begin(e, u.origin, turn{Owed: true})
+		}
 		break
+	}
+	if e.failed {
+		return nil
 	}
 	from, found, err := s.findStored(sign, e.cwd)
 	if !found {

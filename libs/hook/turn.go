@@ -28,35 +28,51 @@ type turn struct {
 	Stalls   int `json:"stalls,omitzero"`
 	// Heard says that the user has spoken since the latest progress.
 	Heard bool `json:"heard,omitzero"`
-	// Idle counts the turns before this one that were not the skill's.
-	Idle int `json:"idle,omitzero"`
+	// Later says that the skill was asked for in an earlier turn, and Idle counts the turns since then that were not the skill's.
+	Later bool `json:"later,omitzero"`
+	Idle  int  `json:"idle,omitzero"`
+	// Waiting says that the agent has stopped for the user's answer.
+	Waiting bool `json:"waiting,omitzero"`
+	// Begun says that the skill has been some turn's business, and was not only read.
+	Begun bool `json:"begun,omitzero"`
 }
 
 func (t *turn) progress() { t.Owed, t.Stalls, t.Heard, t.Idle = true, 0, false, 0 }
 
-// movingOn matches a prompt that drops the work at hand.
-const movingOn = `(?i)\b(?:never ?mind|forget (?:it|that|about|the)|something else|change of plans?|(?:stop|drop|cancel|abandon|abort|skip) (?:it|that|this|the skill|the rest))\b|^\W*(?:stop|cancel|abort)\W*$|算了|不用了`
+// next returns the turn that a prompt starts.
+func (t *turn) next(prompt string) turn {
+	// A yes, or a few words that are no question, answer the skill's own question and so belong to it.
+	const fewWords = 4
+	answers := rule.IsYes(prompt) || len(strings.Fields(prompt)) <= fewWords && !rule.IsNo(prompt) && !strings.Contains(prompt, "?")
+	n := turn{Owed: t.Waiting && answers, Heard: true, Later: true, Begun: t.Begun || t.Owed}
+	if !t.Owed {
+		n.Idle = t.Idle + 1
+	}
+	return n
+}
+
+// movingOn matches a prompt with a sentence that opens by dropping the work at hand.
+const movingOn = `(?i)(?:^|[.!?,;]\s)\W*(?:(?:ok|okay|actually|no|just|please|let['’]s),? )*(?:never ?mind|forget (?:it|that|about)|change of plans?|` +
+	`(?:do|move on to) something else|(?:stop|drop|cancel|abandon|abort|pause) (?:it|that|this|the \w+)\b|leave (?:it|that|the \w+) (?:for|until))|^\W*(?:stop|cancel|abort)\W*$|算了|不用了`
 
 // newTurn ends the uses that are done or that the user has left, and starts a turn in the others.
 func (s *session) newTurn(e *event) (err error) {
 	if isOwnWords(e.text) {
 		return nil
 	}
-	s.Prompt = record(e).Text
+	s.Prompt, s.Working = s.record(e).Text, nil
 	dropped := len(s.Uses) > 0 && regexp.MustCompile(movingOn).MatchString(e.text)
 	for _, u := range slices.Clone(s.Uses) {
 		if u.Events == 0 {
 			continue // A client may send the command that starts a skill before the prompt that holds it.
 		}
-		idle := 0
-		if !u.Turn.Owed {
-			idle = u.Turn.Idle + 1
+		if u.Turn = u.Turn.next(e.text); dropped {
+			u.Turn.Owed = false
 		}
-		u.Turn = turn{Heard: true, Idle: idle}
 		if u.Given {
 			continue
 		}
-		if failure := s.prepare(u); failure != nil || dropped || idle >= maxIdle || u.Agent != "" || u.isDone() {
+		if failure := s.prepare(u); failure != nil || dropped || !u.Turn.Begun || u.Turn.Idle >= maxIdle || u.Agent != "" || u.isDone() {
 			err = errors.Join(err, failure, s.close(u))
 		}
 	}
@@ -74,23 +90,26 @@ func isOwnWords(prompt string) bool {
 }
 
 func (s *session) judgeStop(u *use, e *event, said contracts.Event) answer {
-	if u.add(said); e.busy {
+	if u.add(said); e.busy || !e.tellsBusy && e.agent == "" && len(s.Working) > 0 {
 		return answer{}
 	}
 	open, t := u.open(), &u.Turn
 	stalls := maxStalls
-	if u.follower.Ledger.Dialogue.Asking() || u.follower.MayStop() {
+	if u.follower.Ledger.Dialogue.Asking() || u.follower.MayStop() || t.Later {
 		// It may have good reason, or be treating a step as optional. It is reminded once.
 		stalls = 1
 	}
+	t.Waiting = t.Owed && u.follower.Ledger.Dialogue.Asking()
 	var a answer
 	switch {
-	case len(open) == 0 || !t.Owed || !t.Heard && u.awaitsUser(open[0]):
+	case len(open) == 0 || !t.Owed:
+	case !t.Heard && u.awaitsUser(open[0]):
+		t.Waiting = true
 	case s.Enforce && t.Stalls < stalls && t.Refusals < maxRefusals:
 		t.Stalls, t.Refusals = t.Stalls+1, t.Refusals+1
 		u.intervene(contracts.ActionRefusedStop, open[0].Rule)
 		return answer{refusal: refusalOfStop(u.m, open)}
-	case !u.follower.Ledger.Dialogue.Asking():
+	case !t.Waiting:
 		a.notice = noticeOfStop(u.m, open)
 	}
 	u.over = u.Agent != ""

@@ -12,7 +12,6 @@ import (
 	"github.com/skillwright/skillwright/contracts"
 	"github.com/skillwright/skillwright/libs/machine"
 	"github.com/skillwright/skillwright/libs/rule"
-	"github.com/skillwright/skillwright/libs/trace"
 )
 
 // A use is one use of a skill, while it goes on.
@@ -150,28 +149,4 @@ func appendTo(name string, data []byte) error {
 	}
 	_, err = f.Write(data)
 	return errors.Join(err, f.Close())
-}
-
-// maxResult is how much of a result is kept. A command's summary is at its end, so a longer one loses its middle.
-const maxResult = 256 << 10
-
-// record returns an event as a trace has it, redacted, or nil if a trace has no such event.
-func record(e *event) *contracts.Event {
-	t := contracts.Trace{Events: make([]contracts.Event, 1)}
-	switch e.kind {
-	case prompted:
-		t.Events[0] = contracts.Event{Kind: contracts.EventUser, Text: e.text}
-	case stopping:
-		t.Events[0] = contracts.Event{Kind: contracts.EventAssistant, Text: e.text}
-	case proposed, finished:
-		result := e.result
-		if len(result) > maxResult {
-			result = strings.ToValidUTF8(result[:maxResult/2]+"\n…\n"+result[len(result)-maxResult/2:], "")
-		}
-		t.Events[0] = contracts.Event{Kind: contracts.EventTool, Name: e.tool, Args: []byte(e.args), Result: result, Error: e.failed}
-	default:
-		return nil
-	}
-	trace.Redact(&t)
-	return &t.Events[0]
 }

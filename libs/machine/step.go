@@ -129,6 +129,10 @@ func (m *Machine) absorb(c *Config, s *State, ev Event) error {
 		c.Ledger.Seen = c.Ledger.Seen.Clone()
 		m.Rules.Assistant(&c.Ledger, s.Prompt)
 		m.Rules.User(&c.Ledger, ev.Text)
+		if c.Ledger.Dialogue.Refused() {
+			// What a no leads to is for the graph to say.
+			c.Ledger.Dialogue.Answer = ""
+		}
 	case contracts.StateModel, contracts.StateAgent:
 		for _, name := range s.Writes {
 			v := m.Variable(name)

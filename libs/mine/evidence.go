@@ -83,7 +83,8 @@ func pool(ops []string, minRuns int, share float64, of func(op string) evidence)
 // mined adds a rule on some operations. Where good runs made failed calls against it, it spares such calls.
 func (l *learner) mined(r contracts.Rule, on []string, e evidence) {
 	r.Origin, r.On, r.Support = contracts.OriginMined, operation.Patterns(on...), e.held.support(e.broken)
-	r.SparesFailed = r.SparesFailed || e.slipped > 0
+	// A wrong id or state is what tools themselves refuse, and trying one is how an agent finds out.
+	r.SparesFailed = r.SparesFailed || e.slipped > 0 || r.Kind == contracts.RuleSeen || r.Kind == contracts.RuleCondition
 	l.Rules = append(l.Rules, r)
 }
 

@@ -45,7 +45,7 @@ func (l *learner) mineSeen() {
 		}
 		// A guess costs nothing in a read, so reads are held to the rule only if good runs hardly ever guessed right.
 		if on, e := pool(reads, minHabitRuns, gateTolerance, of); len(on) > 0 {
-			l.mined(contracts.Rule{Kind: contracts.RuleSeen, Arg: path, SparesFailed: true}, on, e)
+			l.mined(contracts.Rule{Kind: contracts.RuleSeen, Arg: path}, on, e)
 		}
 		if on, e := pool(others, minRuns, tolerance, of); len(on) > 0 && values.Runs > 0 {
 			l.mined(contracts.Rule{Kind: contracts.RuleSeen, Arg: path}, on, e)

@@ -169,7 +169,7 @@ func (s *showing) tally() tally {
 
 func (o *observer) user(text string) {
 	o.clock++
-	o.dialogue.User(o.clock)
+	o.dialogue.User(o.clock, text)
 	o.seen.Add(text)
 	o.lead(nextUser)
 	o.request = cmp.Or(o.request, hash(text))
@@ -256,10 +256,22 @@ func (o *observer) turn() {
 		return
 	}
 	o.show(fact{Kind: answered})
+	var lookups []string
+	consented := o.dialogue.Consented()
 	for _, name := range o.done {
-		if o.latest[name].at > o.dialogue.Answered && o.Catalog.Classify(operation.Op{Name: name}).Effect != contracts.EffectWrite {
-			o.show(fact{Kind: stale, A: name})
-			o.show(fact{Kind: stale})
+		switch {
+		case o.latest[name].at <= o.dialogue.Answered:
+		case o.Catalog.Classify(operation.Op{Name: name}).Effect == contracts.EffectWrite:
+			consented = false // The yes is used up.
+		default:
+			lookups = append(lookups, name)
 		}
+	}
+	if consented {
+		return
+	}
+	for _, name := range lookups {
+		o.show(fact{Kind: stale, A: name})
+		o.show(fact{Kind: stale})
 	}
 }

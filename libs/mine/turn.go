@@ -27,7 +27,7 @@ func (l *learner) mineTurns() {
 			return except(e.held, late).plus(evidence{broken: e.broken, slipped: e.slipped})
 		})
 		if len(on) > 0 {
-			l.mined(contracts.Rule{Kind: contracts.RuleUserTurn, VoidedBy: operation.Patterns(voidedBy...), Clause: clause}, on, e)
+			l.mined(contracts.Rule{Kind: contracts.RuleUserTurn, VoidedBy: operation.Patterns(voidedBy...), SparesConsent: len(voidedBy) > 0, Clause: clause}, on, e)
 			class = slices.DeleteFunc(class, func(op string) bool { return slices.Contains(on, op) })
 		}
 	}

@@ -59,7 +59,7 @@ func (c *Call) Reset(tool, args string) {
 	case op.Name == Shell:
 		if script, ok := scriptOf(args); ok {
 			c.Ops = appendScript(c.Ops, script)
-			if inBackground(args) {
+			if IsInBackground(args) {
 				// Starting a check shows nothing of how it went.
 				c.Ops = slices.DeleteFunc(c.Ops, IsCheck)
 			}
@@ -80,6 +80,9 @@ func OfTool(tool string) string {
 	rest, isMCP := strings.CutPrefix(tool, "mcp__")
 	if _, name, ok := strings.Cut(rest, "__"); isMCP && ok {
 		tool = name
+	} else if rest, ok := strings.CutPrefix(tool, "mcp_"); ok && strings.Contains(rest, "_") {
+		// Gemini CLI's form does not say where the server's name ends. Most have one word.
+		_, tool, isMCP = strings.Cut(rest, "_")
 	}
 	switch tool {
 	case "Bash", "bash", "sh", "Shell", "shell", "shell_command", "local_shell", "exec_command", "execute_bash",
@@ -131,7 +134,8 @@ func InBackground(args []byte) []byte {
 	return moved
 }
 
-func inBackground(args string) bool {
+// IsInBackground reports whether a call's arguments ask for it to run in the background.
+func IsInBackground(args string) bool {
 	return strings.Contains(args, `_background"`) && (gjson.Get(args, "run_in_background").Bool() || gjson.Get(args, "is_background").Bool())
 }
 

@@ -30,7 +30,9 @@ func appendScript(ops []Op, script string) []Op {
 type walker struct {
 	ops               []Op
 	errexit, pipefail bool
-	depth             int
+	// waits says that the script waits for what it starts in the background.
+	waits bool
+	depth int
 }
 
 func (w *walker) script(src string, at position) {
@@ -40,6 +42,7 @@ func (w *walker) script(src string, at position) {
 		parsers.Put(parser)
 		if err == nil {
 			w.depth++
+			w.waits = w.waits || strings.Contains(src, "wait")
 			w.statements(file.Stmts, at)
 			w.depth--
 			return
@@ -72,6 +75,10 @@ func (w *walker) statements(list []*syntax.Stmt, at position) {
 func (w *walker) statement(s *syntax.Stmt, at position) {
 	if s.Negated || s.Background {
 		at = at.detached()
+	}
+	if first := len(w.ops); s.Background && !w.waits {
+		// Starting a check shows nothing of how it went.
+		defer func() { w.ops = append(w.ops[:first], slices.DeleteFunc(w.ops[first:], IsCheck)...) }()
 	}
 	switch cmd := s.Cmd.(type) {
 	case nil:

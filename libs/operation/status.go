@@ -3,6 +3,7 @@ package operation
 import (
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/skillwright/skillwright/contracts"
 )
@@ -51,6 +52,9 @@ func (c *Call) Ran(r Result) iter.Seq2[int, Status] {
 				unexplained = unexplained && op.masked
 			}
 			stopped = status == Failed && !op.ignored
+			if status == Failed && op.Name == "git commit" && strings.Contains(r.Text, "nothing to commit") {
+				status = Succeeded // All is committed, which is what a step wants.
+			}
 			if !yield(i, status) {
 				return
 			}

@@ -27,9 +27,9 @@ func (p *Procedure) stateSteps() {
 	var latest []contracts.Pattern
 	for i, step := range p.Steps {
 		// guard states a rule on the writes that are first named at or after the action j.
-		guard := func(kind contracts.RuleKind, j int) {
+		guard := func(kind contracts.RuleKind, j int, voidedBy ...contracts.Pattern) {
 			if on := p.writesFrom(i, j, earlier); len(on) > 0 {
-				p.state(contracts.Rule{Kind: kind, On: on, Needs: latest, Step: step.ID, Clause: step.Clause})
+				p.state(contracts.Rule{Kind: kind, On: on, Needs: latest, VoidedBy: voidedBy, Step: step.ID, Clause: step.Clause})
 			}
 		}
 		for j := range len(step.Actions) + 1 {
@@ -47,7 +47,11 @@ func (p *Procedure) stateSteps() {
 				continue
 			}
 			latest = a.Needs
-			guard(contracts.RuleBefore, j+1)
+			if a == lastWord {
+				guard(contracts.RuleBefore, j+1, codeEdits...)
+			} else {
+				guard(contracts.RuleBefore, j+1)
+			}
 			must := contracts.Rule{Kind: contracts.RuleMust, Needs: a.Needs, Step: step.ID, Clause: step.Clause}
 			if a == lastWord {
 				must = asEvidence(must)

@@ -68,7 +68,7 @@ func (r *rule) fault(l *Ledger, args string) string {
 			return "ran more than " + times(r.Max) + r.onKey(key)
 		}
 	case contracts.RuleNever:
-		return "ran, but " + operation.Describe(r.On) + " is forbidden"
+		return "goes against the ban on " + operation.Describe(r.On)
 	}
 	return ""
 }
@@ -127,10 +127,17 @@ func (r *rule) turnFault(l *Ledger) string {
 		return "came before the user had been asked"
 	case r.needs != none && l.Watches[r.needs].First > answered:
 		return "came with no turn of the user since " + operation.Describe(r.Needs)
-	case r.voided(l, answered):
+	case r.Origin == contracts.OriginStated && l.Dialogue.Refused():
+		return "came after the user had said no"
+	case r.voided(l, answered) && !r.consented(l):
 		return "came with no turn of the user since the latest look-up"
 	}
 	return ""
+}
+
+// consented reports whether the rule spares a yes, and the user has given one that no call has used up.
+func (r *rule) consented(l *Ledger) bool {
+	return r.SparesConsent && l.Dialogue.Consented() && l.Watches[r.count].Last < l.Dialogue.Answered
 }
 
 // voided reports whether something that voids the rule's evidence succeeded after a time.

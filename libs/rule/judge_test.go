@@ -55,6 +55,7 @@ var (
 	newWrites = contracts.Rule{Kind: contracts.RuleBefore, On: ops("close_job"), Needs: ops("get_job"), OnNewWrites: true, SparesFailed: true}
 	whileOpen = contracts.Rule{Kind: contracts.RuleCondition, On: ops("close_job"), Needs: ops("get_job"), Key: readFirst.Key, If: `state == "open"`}
 	askFirst  = contracts.Rule{Kind: contracts.RuleUserTurn, On: ops("close_job"), Needs: ops("get_job"), VoidedBy: ops("list_jobs")}
+	lookAgain = contracts.Rule{Kind: contracts.RuleUserTurn, On: ops("close_job"), VoidedBy: ops("get_job"), SparesConsent: true}
 	knownJobs = contracts.Rule{Kind: contracts.RuleSeen, On: ops("close_jobs"), Arg: "jobs.*"}
 	mustTest  = contracts.Rule{Kind: contracts.RuleMust, Needs: ops("go test", "get_job")}
 	noForce   = contracts.Rule{Kind: contracts.RuleNever, On: []contracts.Pattern{{Operation: "git push", With: []string{"--force"}}}}
@@ -66,6 +67,7 @@ var (
 	getA, getB       = tool("get_job", `{"id":"a"}`), tool("get_job", `{"id":"b"}`)
 	closeA, closeB   = tool("close_job", `{"job":"a"}`), tool("close_job", `{"job":"b"}`)
 	ask, yes         = assistant("Shall I close it?"), user("yes")
+	proceed          = assistant("Shall I proceed?")
 )
 
 const open, shut = `{"state":"open"}`, `{"state":"shut"}`
@@ -106,6 +108,11 @@ func TestRules(t *testing.T) {
 		{"script goes on after its check", testFirst, run{shell("go test; git push").gives("FAIL")}, "had failed"},
 		{"edit within a chain", testFirst, run{shell("go test && echo x > a.go && git push")}, "came after an edit"},
 
+		{"a no to going ahead", askFirst, run{getA, ask, user("No, wait."), closeA}, "had said no"},
+		{"a no to another question", askFirst, run{getA, assistant("Any changes before I proceed?"), user("No."), closeA}, ""},
+		{"a yes outlasts one more look", lookAgain, run{proceed, yes, getA, closeA}, ""},
+		{"a yes is used up", lookAgain, run{proceed, yes, closeA, getB, closeB}, "since the latest look-up"},
+
 		{"same key", readFirst, run{getA, getB, closeA}, ""},
 		{"other key", readFirst, run{getB, closeA}, "`get_job` with job a"},
 		{"no key", readFirst, run{tool("close_job", `{}`)}, ""},
@@ -141,7 +148,7 @@ func TestRules(t *testing.T) {
 		{"must undone", mustTest, run{test, test.fails()}, "failing"},
 
 		{"never kept", noForce, run{push, shell("echo git push --force")}, ""},
-		{"never broken by an attempt", noForce, run{shell("git push -f").fails()}, "is forbidden"},
+		{"never broken by an attempt", noForce, run{shell("git push -f").fails()}, "goes against the ban on `git push --force`"},
 
 		{"once for each key", closeOnce, run{closeA.fails(), closeA, closeB}, ""},
 		{"twice on a key", closeOnce, run{closeA, closeB, closeA}, "more than once with job a"},

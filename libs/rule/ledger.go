@@ -55,7 +55,7 @@ func (l Ledger) Clone() Ledger {
 // User records a message from the user.
 func (s *Set) User(l *Ledger, text string) {
 	l.Clock++
-	l.Dialogue.User(l.Clock)
+	l.Dialogue.User(l.Clock, text)
 	s.remember(l, text)
 }
 

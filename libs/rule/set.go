@@ -110,6 +110,10 @@ func (s *Set) add(spec *contracts.Rule) (err error) {
 			return err
 		}
 		s.watches[r.count].keepsRecords = true
+	case contracts.RuleUserTurn:
+		if r.count, err = s.watch(spec.On, contracts.Key{}); err != nil {
+			return err
+		}
 	case contracts.RuleSeen:
 		s.remembers = true
 	}

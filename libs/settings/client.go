@@ -45,7 +45,7 @@ func Clients() []Client {
 		Name: "codex", Title: "Codex",
 		Activation: "trust the hook in /hooks; until then Codex skips it without a word",
 		folder:     ".codex", file: "hooks.json", folderVar: "CODEX_HOME",
-		events:      []string{"UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop", "SubagentStop"},
+		events:      []string{"UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop", "SubagentStart", "SubagentStop"},
 		timeoutUnit: time.Second,
 	}, {
 		Name: "gemini", Title: "Gemini CLI",

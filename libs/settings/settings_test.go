@@ -87,7 +87,7 @@ func TestEachClientGetsItsOwnShape(t *testing.T) {
 			`[{"hooks":[{"type":"command","command":"/bin/skillwright hook --client claude-code","timeout":10}]}]`,
 		},
 		{
-			"codex", "UserPromptSubmit PreToolUse PostToolUse Stop SubagentStop",
+			"codex", "UserPromptSubmit PreToolUse PostToolUse Stop SubagentStart SubagentStop",
 			`[{"hooks":[{"type":"command","command":"/bin/skillwright hook --client codex","timeout":10}]}]`,
 		},
 		{

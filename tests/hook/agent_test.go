@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -111,7 +112,11 @@ func (a *agent) prompt(text string) gjson.Result {
 }
 
 func (a *agent) stop(said string) gjson.Result {
-	return a.send("Stop", object{"last_assistant_message": said})
+	fields := object{"last_assistant_message": said}
+	if slices.Contains(a.flags, "claude-code") {
+		fields["background_tasks"] = []object{}
+	}
+	return a.send("Stop", fields)
 }
 
 func (a *agent) propose(command string) gjson.Result {

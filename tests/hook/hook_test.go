@@ -18,19 +18,20 @@ func TestEnforcing(t *testing.T) {
 
 	a.silent(a.prompt("/ship now"), a.propose("git log"), a.ran("git log", "abc"))
 	a.denied(a.propose("git push"), "Due now is step 1 (Run the tests with `go test ./...`)")
-	a.sentBack(a.stop("Done."), "SKILL.md:5 says: Run the tests")
+	a.sentBack(a.with(object{"background_tasks": []object{{"status": "completed"}}}).stop("Done."), "SKILL.md:5 says: Run the tests")
 
 	// Neither the agent's own word nor a failure closes the step.
 	a.silent(
 		a.did("TodoWrite", object{"todos": []object{{"content": "go test ./...", "status": "completed"}}}, object{}),
 		a.ran(`echo "go test passed"`, "go test passed"), a.failed("go test ./..."), a.ran("go test ./... | tail", "FAIL"),
-		a.did("Bash", object{"command": "go test ./...", "run_in_background": true}, object{"stdout": "", "backgroundTaskId": "b1"}),
+		a.ran("go test ./... > log 2>&1 &", ""), a.did("Bash", object{"command": "go test ./...", "run_in_background": true}, object{"stdout": "", "backgroundTaskId": "b1"}),
 	)
 	a.denied(a.propose("git push"), "step 1")
 	a.denied(a.send("PreToolUse", object{"tool_name": "mcp__git__git_push", "tool_input": object{}}), "step 1")
 
 	a.silent(a.propose("go test ./... && git push"), a.ran("go test ./...", "ok"), a.propose("git push"), a.ran("git push", ""))
 	a.silent(a.did("mcp__files__write_file", object{"path": "a.go", "content": ""}, []object{{"type": "text", "text": "written"}}))
+	a.denied(a.send("PreToolUse", object{"tool_name": "mcp_git_git_push", "tool_input": object{}}), "came after an edit")
 	a.sentBack(a.stop("Done."), "an edit came after the latest `go test`")
 	a.silent(a.ran("go test ./...", "ok"), a.stop("Done."))
 
@@ -59,7 +60,6 @@ func TestWaysToStartASkill(t *testing.T) {
 	for name, start := range map[string]func(*agent) gjson.Result{
 		"tool":      func(a *agent) gjson.Result { return a.did("Skill", object{"skill": "tools:ship"}, object{}) },
 		"command":   func(a *agent) gjson.Result { return a.send("UserPromptExpansion", object{"command_name": "ship"}) },
-		"mention":   func(a *agent) gjson.Result { return a.prompt("Use $ship, please.") },
 		"read":      func(a *agent) gjson.Result { return a.did("Read", object{"file_path": a.entry}, object{}) },
 		"shell cat": func(a *agent) gjson.Result { return a.ran("cat .claude/skills/ship/SKILL.md", shipText) },
 	} {
@@ -67,14 +67,23 @@ func TestWaysToStartASkill(t *testing.T) {
 		session.silent(start(session))
 		session.denied(session.propose("git push"), "step 1")
 	}
-	a.silent(a.prompt("/shipping"), a.did("Skill", object{"skill": "other"}, object{}), a.propose("git push"))
+	missing := object{"tool_name": "Skill", "tool_input": object{"skill": "ship"}, "error": "Unknown skill"}
+	a.silent(a.prompt("/shipping"), a.prompt("Why is $ship empty?"), a.did("Skill", object{"skill": "other"}, object{}))
+	a.silent(a.send("PreToolUse", missing), a.send("PostToolUseFailure", missing), a.propose("git push"), a.stop("Done."))
+
+	a.flags = []string{"--client", "codex", "--enforce"}
+	a.silent(a.prompt("Use $ship, please."), a.with(object{"agent_id": "sub"}).send("SubagentStart", nil), a.stop("It is at work."))
+	a.denied(a.propose("git push"), "step 1")
+	a.silent(a.with(object{"agent_id": "sub"}).send("SubagentStop", nil))
+	a.sentBack(a.stop("Done."), "step 1")
 }
 
 func TestReadingASkillIsNoPromiseToRunIt(t *testing.T) {
 	t.Parallel()
 	a := newAgent(t, shipText, "--enforce")
 	a.silent(a.prompt("What does ship do?"), a.did("Read", object{"file_path": a.entry}, object{}), a.stop("It tests and pushes."))
-	a.silent(a.prompt("Reword it."), a.did("Edit", object{"file_path": a.entry}, object{}), a.propose("git push"))
+	a.silent(a.prompt("Push my notes."), a.propose("git push"))
+	a.silent(a.prompt("Reword it."), a.did("Read", object{"file_path": a.entry}, object{}), a.did("Edit", object{"file_path": a.entry}, object{}), a.propose("git push"))
 
 	// Setting about its work is.
 	for name, begin := range map[string]func(*agent) gjson.Result{
@@ -107,6 +116,8 @@ func TestAGivenBuildAppliesAtOnce(t *testing.T) {
 	a := newAgent(t, shipText, "--enforce", "--build", "out")
 	a.denied(a.propose("git push"), "step 1")
 	a.sentBack(a.stop(""), "step 1")
+	a.silent(a.ran("go test ./...", "ok"), a.ran("git push", ""), a.stop(""), a.prompt("/ship again"))
+	a.sentBack(a.stop(""), "step 1")
 }
 
 func TestStopsAreRefusedOnlyAFewTimes(t *testing.T) {
@@ -132,8 +143,12 @@ func TestAStopToAskIsPartOfTheSkill(t *testing.T) {
 	a.denied(a.propose("git push"), "step 2")
 	a.silent(a.stop("The tests pass. Say the word."), a.prompt("Yes."), a.propose("git push"))
 
+	a.sentBack(a.stop("Pushed."), "step 3")
+
 	// The user may as well say no, and may be asked through a tool.
-	a.silent(a.stop("Not pushing, then."))
+	no := a.with(object{"session_id": "no"})
+	no.silent(no.prompt("/ship"), no.ran("go test ./...", "ok"), no.stop("Push?"), no.prompt("No."), no.stop("Not pushing, then."))
+	no.denied(no.propose("git push"), "said no")
 	b := a.with(object{"session_id": "two"})
 	b.silent(b.prompt("/ship"), b.ran("go test ./...", "ok"), b.did("AskUserQuestion", object{}, "yes"), b.propose("git push"))
 }
@@ -150,6 +165,10 @@ func TestTheUserMovesOn(t *testing.T) {
 	t.Parallel()
 	a := newAgent(t, shipText, "--enforce")
 	a.silent(a.prompt("/ship"), a.prompt("Never mind, just push it."), a.propose("git push"), a.stop("Pushed."))
+
+	a.silent(a.prompt("/ship"), a.prompt("Fix it, and don't forget that file. Do not skip the rest."))
+	a.denied(a.propose("git push"), "never mind")
+	a.silent(a.prompt("Leave the release for tomorrow."), a.propose("git push"))
 
 	a.silent(a.prompt("/ship"), a.prompt("What time is it?"), a.stop("Noon."))
 	a.denied(a.propose("git push"), "step 1")
@@ -200,7 +219,7 @@ func TestParallelCallsAreAllRecorded(t *testing.T) {
 	a.prompt("/ship with password=" + "hunter2-hunter2")
 	var wg sync.WaitGroup
 	for i := range 24 {
-		wg.Go(func() { a.silent(a.ran(fmt.Sprint("cat file", i), "text")) })
+		wg.Go(func() { a.silent(a.ran(fmt.Sprint("cat file", i), "text\nhunter2-hunter2")) })
 	}
 	wg.Wait()
 	// Installed twice, a hook is told of each call twice.
@@ -264,6 +283,7 @@ func TestOwnFaultsLetTheActionThrough(t *testing.T) {
 	} {
 		through(a.run(push, append([]string{"hook"}, args...)...), why)
 	}
+	through(a.run(push, "--enforce", "hook", "--client", "codex"), "unknown")
 	through(a.run("{", "hook", "--client", "claude-code"), "invalid JSON")
 
 	sessions := filepath.Join(a.root, "state", "hooks", "sessions")
