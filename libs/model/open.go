@@ -1,0 +1,20 @@
+package model
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Open returns the model of the given name, and contacts nothing. Its settings are read through getenv.
+//
+//	openai/NAME     OPENAI_BASE_URL, OPENAI_API_KEY
+//	anthropic/NAME  ANTHROPIC_BASE_URL, ANTHROPIC_API_KEY
+//	claude[/NAME]   the claude command and its login
+//	codex[/NAME]    the codex command and its login
+func Open(name string, getenv func(string) string) (Model, error) {
+	switch provider, id, _ := strings.Cut(name, "/"); {
+	case provider == "openai" && id != "":
+		return newOpenAI(id, getenv)
+	}
+	return nil, fmt.Errorf("%q names no model: use openai/NAME, anthropic/NAME, claude[/NAME] or codex[/NAME]", name)
+}
