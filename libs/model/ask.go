@@ -18,14 +18,26 @@ const maxRepairs = 2
 // is not is told why and asked again, twice at most, and then the error is [Malformed]. So check's errors should be
 // written for the model. The usage covers every try, also on error.
 func Ask(ctx context.Context, m Model, r *Request, check func(jsontext.Value) error) (jsontext.Value, contracts.Usage, error) {
-	var spent contracts.Usage
 	schema, err := compileSchema(r.Schema)
 	if err != nil {
-		return nil, spent, errorf(Refused, "the reply's schema is invalid: %v", err)
+		return nil, contracts.Usage{}, errorf(Refused, "the reply's schema is invalid: %v", err)
 	}
+	return insist(ctx, m.Complete, r, func(value jsontext.Value) error {
+		if err := validate(schema, value); err != nil || check == nil {
+			return err
+		}
+		return check(value)
+	})
+}
+
+type completeFunc func(context.Context, *Request) (*Reply, error)
+
+// insist asks until the reply holds a JSON object that passes check.
+func insist(ctx context.Context, complete completeFunc, r *Request, check func(jsontext.Value) error) (jsontext.Value, contracts.Usage, error) {
+	var spent contracts.Usage
 	conversation := *r
 	for repairs := 0; ; repairs++ {
-		reply, err := m.Complete(ctx, &conversation)
+		reply, err := complete(ctx, &conversation)
 		if err != nil {
 			if failure, ok := errors.AsType[*Error](charge(err, spent)); ok {
 				spent = failure.Usage
@@ -36,9 +48,6 @@ func Ask(ctx context.Context, m Model, r *Request, check func(jsontext.Value) er
 
 		value, err := findObject(reply.Text)
 		if err == nil {
-			err = validate(schema, value)
-		}
-		if err == nil && check != nil {
 			err = check(value)
 		}
 		if err == nil {

@@ -2,17 +2,14 @@ package model
 
 import (
 	"context"
-	"errors"
 	"strings"
-	"sync/atomic"
 )
 
 // openAI is a model behind the chat completions API.
 type openAI struct {
 	name     string
 	endpoint *endpoint
-	// learned holds the concessions that the server needs for every request.
-	learned atomic.Uint32
+	terms    terms
 }
 
 func newOpenAI(name string, getenv func(string) string) (Model, error) {
@@ -25,30 +22,19 @@ func newOpenAI(name string, getenv func(string) string) (Model, error) {
 	}
 	m := &openAI{name: name, endpoint: endpoint}
 	if strings.HasSuffix(endpoint.url.Hostname(), ".openai.com") {
-		m.learned.Store(uint32(noTemplateOptions | completionTokens))
+		m.terms.concede(noTemplateOptions | completionTokens)
 	}
 	return m, nil
 }
 
-// Complete asks for all that we want, and gives up what the server objects to.
 func (m *openAI) Complete(ctx context.Context, r *Request) (*Reply, error) {
-	made := concessions(m.learned.Load())
-	for {
-		reply, err := m.complete(ctx, r, made)
-		if err == nil {
-			m.learned.Or(uint32(made &^ (plainSchema | noSchema)))
-			return reply, nil
+	return m.terms.negotiate(func(made concessions) (*Reply, error) {
+		complete := func(ctx context.Context, r *Request) (*Reply, error) { return m.complete(ctx, r, made) }
+		if made.has(emulatedTools) {
+			return emulateTools(ctx, complete, r)
 		}
-		failure, ok := errors.AsType[*Error](err)
-		if !ok {
-			return nil, err
-		}
-		more := made.after(failure)
-		if more == made {
-			return nil, err
-		}
-		made = more
-	}
+		return complete(ctx, explained(r))
+	})
 }
 
 func (m *openAI) complete(ctx context.Context, r *Request, made concessions) (*Reply, error) {

@@ -83,18 +83,14 @@ func newChatRequest(name string, r *Request, made concessions) *chatRequest {
 	for _, tool := range r.Tools {
 		request.Tools = append(request.Tools, chatTool{"function", chatFunction{tool.Name, tool.Description, send(tool.Schema)}})
 	}
-	system := r.System
-	if len(r.Schema) > 0 {
-		system = paragraphs(system, schemaNotice(r.Schema))
-		// A grammar would keep the model from calling the tools.
-		if len(r.Tools) == 0 && !made.has(noSchema) {
-			schema := send(r.Schema)
-			request.Format = &responseFormat{"json_schema", namedSchema{"reply", strict(gjson.ParseBytes(schema)), schema}}
-		}
+	// A grammar would keep the model from calling the tools.
+	if len(r.Schema) > 0 && len(r.Tools) == 0 && !made.has(noSchema) {
+		schema := send(r.Schema)
+		request.Format = &responseFormat{"json_schema", namedSchema{"reply", strict(gjson.ParseBytes(schema)), schema}}
 	}
 
-	if system != "" {
-		request.Messages = append(request.Messages, chatMessage{Role: "system", Content: system})
+	if r.System != "" {
+		request.Messages = append(request.Messages, chatMessage{Role: "system", Content: r.System})
 	}
 	for _, message := range r.Messages {
 		request.Messages = append(request.Messages, newChatMessage(message))

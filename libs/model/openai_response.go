@@ -48,7 +48,7 @@ func (r *chatResponse) reply(request *chatRequest) (*Reply, error) {
 			"(OLLAMA_CONTEXT_LENGTH for Ollama)", read, sent)
 	case choice.Message.Refusal != "" || choice.FinishReason == "content_filter":
 		failure = errorf(Refused, "the model declined: %s", excerpt(cmp.Or(choice.Message.Refusal, "content filter")))
-	case choice.FinishReason == "length" && !jsontext.Value(reply.Text).IsValid():
+	case choice.FinishReason == "length" && !isObject(reply.Text):
 		failure = errorf(Malformed, "the reply was cut off after %d tokens", reply.Usage.OutputTokens)
 	default:
 		return reply, nil
@@ -60,9 +60,9 @@ func (r *chatResponse) reply(request *chatRequest) (*Reply, error) {
 // think, so reasoning that is one JSON object, beside nothing else, is the answer.
 func (c *chatChoice) text() string {
 	text := withoutThinking(c.Message.Content)
-	reasoning := jsontext.Value(cmp.Or(c.Message.ReasoningContent, c.Message.Reasoning))
-	if text == "" && len(c.Message.Calls) == 0 && reasoning.Kind() == '{' && reasoning.IsValid() {
-		return string(reasoning)
+	reasoning := cmp.Or(c.Message.ReasoningContent, c.Message.Reasoning)
+	if text == "" && len(c.Message.Calls) == 0 && isObject(reasoning) {
+		return reasoning
 	}
 	return text
 }

@@ -82,9 +82,15 @@ func strict(schema gjson.Result) bool {
 	}
 }
 
-// schemaNotice tells a model the schema. A grammar only restricts tokens: the model never sees it.
-func schemaNotice(schema jsontext.Value) string {
-	return "Answer with one JSON object, and nothing else, that is valid for this JSON Schema:\n" + string(portable(schema))
+// explained returns r with its schema in the system prompt. A grammar only restricts tokens: the model never sees it.
+func explained(r *Request) *Request {
+	if len(r.Schema) == 0 {
+		return r
+	}
+	told := *r
+	told.System = paragraphs(r.System,
+		"Answer with one JSON object, and nothing else, that is valid for this JSON Schema:\n"+string(portable(r.Schema)))
+	return &told
 }
 
 // paragraphs joins the texts that are not empty.
