@@ -89,22 +89,6 @@ func (m *Machine) Step(c Config, ev Event) (Config, Effect, error) {
 	return next, effect, nil
 }
 
-// Propose returns the rules that a call by an agent would break, in an agent state or after the fallback.
-func (m *Machine) Propose(c Config, call *operation.Call) []rule.Breach {
-	return m.Rules.Propose(&c.Ledger, call)
-}
-
-// Record returns the configuration after a call by an agent, which stays in its state.
-func (m *Machine) Record(c Config, call *operation.Call, result operation.Result) Config {
-	c.Ledger = m.Rules.After(c.Ledger, call, result)
-	for i, status := range call.Ran(result) {
-		if status == operation.Succeeded && !result.Failed {
-			m.offer(&c, call.Ops[i].Name, result.Text)
-		}
-	}
-	return c
-}
-
 func (m *Machine) absorb(c *Config, s *State, ev Event) error {
 	switch s.Kind {
 	case contracts.StateTool:
@@ -125,10 +109,7 @@ func (m *Machine) absorb(c *Config, s *State, ev Event) error {
 				return err
 			}
 		}
-		// Messages change no other part of a ledger that configurations share.
-		c.Ledger.Seen = c.Ledger.Seen.Clone()
-		m.Rules.Assistant(&c.Ledger, s.Prompt)
-		m.Rules.User(&c.Ledger, ev.Text)
+		*c = m.Hear(*c, s.Prompt, ev.Text)
 	case contracts.StateModel, contracts.StateAgent:
 		for _, name := range s.Writes {
 			v := m.Variable(name)

@@ -104,3 +104,9 @@ func eachWord(text string) iter.Seq[string] {
 		}
 	}
 }
+
+// OnlyLooks reports whether a command that counts as a read can be relied on to change
+// nothing. A guess from a verb cannot, and nor can a utility that is able to run other commands.
+func OnlyLooks(op Op) bool {
+	return IsCheck(op) || IsFree(op.Name) && !slices.Contains([]string{"find", "fd", "awk", "sed", "tee", "sort"}, op.Name)
+}

@@ -1,0 +1,171 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/skillwright/skillwright/contracts"
+	"github.com/skillwright/skillwright/libs/machine"
+	"github.com/skillwright/skillwright/libs/model"
+	"github.com/skillwright/skillwright/libs/operation"
+)
+
+// The tools that the engine itself gives an agent.
+const (
+	askUser = "ask_user"
+	giveUp  = "give_up"
+)
+
+const (
+	// maxAgentReplies bounds an agent's loop in one state, or in the fallback.
+	maxAgentReplies = 50
+	// maxReminders is how often the fallback's agent is sent back to what the rules still want.
+	maxReminders = 2
+)
+
+// An agent is a bounded loop of a model's replies and the calls that they ask for.
+type agent struct {
+	fallback bool
+	// known counts the events that its first message tells of, and messages holds all that came after.
+	known    int
+	messages []model.Message
+	// pending holds the calls of the latest reply that are still to be made. The first is the run's task.
+	pending            []contracts.AgentCall
+	replies, reminders int
+	// corrected says that a call has been refused, and reporting that the work is over and the state's variables are being written.
+	corrected, reporting bool
+}
+
+func (r *Run) hire(fallback bool) {
+	r.agent = &agent{fallback: fallback, known: len(r.events)}
+	if fallback {
+		r.task.State = r.m.Spec.Fallback
+	}
+	r.instructAgent()
+}
+
+// instructAgent sets the task to the agent's next call that may be made, or else to its next reply.
+func (r *Run) instructAgent() {
+	a := r.agent
+	r.task = Task{Kind: AskModel, State: r.task.State, m: r.m}
+	for len(a.pending) > 0 {
+		c := a.pending[0]
+		switch c.Name {
+		case askUser:
+			r.say(gjson.GetBytes(c.Args, "message").Str)
+			r.task.Kind, r.task.Question = AskUser, r.status.Said
+			return
+		case giveUp:
+			r.fallBack("the agent gave up: " + gjson.GetBytes(c.Args, "reason").Str)
+			return
+		}
+		refusal := r.refusal(c)
+		if refusal == "" {
+			r.task.Kind, r.task.Tool, r.task.Args = CallTool, c.Name, c.Args
+			return
+		}
+		r.events = append(r.events, contracts.Event{Kind: contracts.EventTool, Name: c.Name, Args: c.Args, Result: refusal, Error: true, Denied: true})
+		a.corrected = true
+		a.answer("Refused, and not run: " + refusal)
+	}
+	if a.replies == maxAgentReplies {
+		r.fallBack(fmt.Sprintf("state %s: the agent had not finished after %d replies", r.task.State, a.replies))
+	}
+}
+
+// answer gives the first pending call its result.
+func (a *agent) answer(text string) {
+	a.messages = append(a.messages, model.Message{Role: model.ToolResult, CallID: a.pending[0].ID, Text: text})
+	a.pending = a.pending[1:]
+}
+
+// refusal returns why an agent may not make a call, or "".
+func (r *Run) refusal(c contracts.AgentCall) string {
+	call := operation.Parse(c.Name, string(c.Args))
+	if breaches := r.m.Propose(r.config, &call); len(breaches) > 0 {
+		b := breaches[0]
+		r.interventions = append(r.interventions, contracts.Intervention{Event: len(r.events), Action: contracts.ActionRefusedCall, Rule: b.Rule.ID})
+		if clause := r.m.Clause(b.Rule.Clause); clause != nil {
+			return b.Message + ". The skill says: " + clause.Text
+		}
+		return b.Message
+	}
+	for _, op := range call.Ops {
+		if !r.agent.fallback && !r.mayRun(&op) {
+			return fmt.Sprintf("`%s` is not part of this step", op.Name)
+		}
+	}
+	return ""
+}
+
+// mayRun reports whether the current agent state may run an operation. What a step
+// has a state for is left to that state, which would otherwise do it a second time.
+func (r *Run) mayRun(op *operation.Op) bool {
+	covers := func(name string) bool { return operation.Covers(name, op) }
+	switch allow := r.effect.Allow; {
+	case r.m.Effect(*op) == contracts.EffectRead:
+		return true
+	case len(allow) > 0:
+		return slices.ContainsFunc(allow, covers)
+	}
+	return !slices.ContainsFunc(r.m.States, func(s machine.State) bool { return s.Call != nil && s.Step != "" && covers(s.Call.Operation) })
+}
+
+func (r *Run) applyToAgent(o contracts.StepOutcome) {
+	a := r.agent
+	switch {
+	case a.reporting:
+		r.step(r.eventOf(o.Text))
+		return
+	case r.task.Kind == AskUser:
+		r.heard(o.Text)
+		r.config = r.m.Hear(r.config, r.task.Question, o.Text)
+		a.answer(o.Text)
+	case r.task.Kind == CallTool:
+		c := a.pending[0]
+		call := operation.Parse(c.Name, string(c.Args))
+		r.config = r.m.Record(r.config, &call, operation.Result{Text: o.Text, Failed: o.Failed})
+		r.events = append(r.events, contracts.Event{Kind: contracts.EventTool, Name: c.Name, Args: c.Args, Result: o.Text, Error: o.Failed, Driven: a.corrected})
+		a.answer(o.Text)
+	default:
+		reply := model.Message{Role: model.Assistant, Text: o.Text}
+		for _, c := range o.Calls {
+			reply.Calls = append(reply.Calls, model.Call{ID: c.ID, Name: c.Name, Args: c.Args})
+		}
+		a.messages, a.pending, a.replies = append(a.messages, reply), o.Calls, a.replies+1
+		if len(o.Calls) == 0 && r.dismiss(o.Text) {
+			return
+		}
+	}
+	r.instructAgent()
+}
+
+// dismiss takes an agent's last word, and reports whether its work is really over.
+func (r *Run) dismiss(said string) bool {
+	a := r.agent
+	if said != "" {
+		r.say(said)
+	}
+	if !a.fallback {
+		if a.reporting = len(r.effect.Writes) > 0; !a.reporting {
+			r.step(machine.Event{})
+		}
+		return true
+	}
+	open := r.m.Owed(r.config)
+	if len(open) > 0 && a.reminders < maxReminders {
+		a.reminders, a.corrected = a.reminders+1, true
+		r.interventions = append(r.interventions, contracts.Intervention{Event: len(r.events), Action: contracts.ActionRefusedStop, Rule: open[0].Rule.ID})
+		a.messages = append(a.messages, model.Message{Role: model.User, Text: "The work is not finished: " + open[0].Message + ". Finish it, or call " + giveUp + "."})
+		return false
+	}
+	// An agent's word is not the graph's evidence, so the terminal stays the fallback's.
+	r.status.Terminal, r.status.Succeeded = r.m.States[r.m.Fallback].Terminal.ID, len(open) == 0
+	if len(open) > 0 {
+		r.status.Reason += "; then " + open[0].Message
+	}
+	r.task = Task{State: r.task.State}
+	return true
+}

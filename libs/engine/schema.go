@@ -1,0 +1,116 @@
+package engine
+
+import (
+	"bytes"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
+
+	"github.com/skillwright/skillwright/contracts"
+	"github.com/skillwright/skillwright/libs/guard"
+)
+
+// answerKey is the member of a judge's reply that holds its label.
+const answerKey = "answer"
+
+// A schema is the part of JSON Schema that replies need.
+type schema struct {
+	Type  contracts.Type   `json:"type,omitzero"`
+	Enum  []guard.Value    `json:"enum,omitempty"`
+	Items *schema          `json:"items,omitzero"`
+	AnyOf []jsontext.Value `json:"anyOf,omitempty"`
+}
+
+func (s schema) json() jsontext.Value {
+	data, _ := contracts.Marshal(s) // It holds only JSON values.
+	return data
+}
+
+// object returns the schema of an object with just some members. They keep their order, in which a model writes them.
+func object(names []string, of func(name string) jsontext.Value) jsontext.Value {
+	var members, required [][]byte
+	for _, name := range names {
+		key := gjson.AppendJSONString(nil, name)
+		members, required = append(members, slices.Concat(key, []byte(":"), of(name))), append(required, key)
+	}
+	return slices.Concat([]byte(`{"type":"object","properties":{`), bytes.Join(members, []byte(",")),
+		[]byte(`},"required":[`), bytes.Join(required, []byte(",")), []byte(`],"additionalProperties":false}`))
+}
+
+// replySchema returns the schema of the current state's reply.
+func (p *Performer) replySchema(r *Run) jsontext.Value {
+	s := r.effect.State
+	if s.Kind == contracts.StateJudge {
+		return object([]string{answerKey}, func(string) jsontext.Value { return schema{Type: contracts.TypeString, Enum: values(s.Labels)}.json() })
+	}
+	return object(s.Writes, func(name string) jsontext.Value {
+		v := r.m.Variable(name)
+		own := p.variableSchema(r, v)
+		if v.Optional {
+			return schema{AnyOf: []jsontext.Value{own, jsontext.Value(`{"type":"null"}`)}}.json()
+		}
+		return own
+	})
+}
+
+func (p *Performer) variableSchema(r *Run, v *contracts.Variable) jsontext.Value {
+	offered := r.config.Offered[v.Name]
+	switch {
+	case len(v.Enum) > 0:
+		return schema{Type: contracts.TypeString, Enum: values(v.Enum)}.json()
+	case v.Closed && len(offered) > 0 && v.Type == contracts.TypeArray:
+		return schema{Type: v.Type, Items: &schema{Enum: offered}}.json()
+	case v.Closed && len(offered) > 0:
+		return schema{Enum: asType(offered, v.Type)}.json()
+	case v.Type == contracts.TypeArray || v.Type == contracts.TypeObject || v.Type == contracts.TypeAny:
+		if declared := p.argumentSchema(r, v.Name); declared != nil {
+			return declared
+		}
+	}
+	if v.Type == contracts.TypeAny {
+		return schema{}.json()
+	}
+	return schema{Type: v.Type}.json()
+}
+
+// argumentSchema returns the schema that a tool gives to the argument which a variable becomes, or nil. It tells what is inside a list or an object.
+func (p *Performer) argumentSchema(r *Run, variable string) jsontext.Value {
+	for _, s := range r.m.States {
+		if s.Call == nil {
+			continue
+		}
+		for _, name := range slices.Sorted(maps.Keys(s.Call.Args)) {
+			if tool, ok := p.Tools.Find(s.Call.Tool); ok && s.Call.Args[name].Var == variable {
+				// A reference would point into a document that the reply's schema is not part of.
+				if own := gjson.GetBytes(tool.Schema, "properties."+gjson.Escape(name)); own.IsObject() && !strings.Contains(own.Raw, `"$ref"`) {
+					return jsontext.Value(own.Raw)
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func values(texts []string) []guard.Value {
+	all := make([]guard.Value, len(texts))
+	for i, text := range texts {
+		all[i] = text
+	}
+	return all
+}
+
+// asType returns values as a variable can hold them: a result may give as a number what a tool takes as a string.
+func asType(offered []guard.Value, t contracts.Type) []guard.Value {
+	all := slices.Clone(offered)
+	for i, v := range all {
+		if t == contracts.TypeString {
+			all[i] = textOf(v)
+		} else if parsed := guard.FromJSON(gjson.Parse(textOf(v))); !guard.HasType(v, t) && guard.HasType(parsed, t) {
+			all[i] = parsed
+		}
+	}
+	return all
+}
