@@ -46,7 +46,11 @@ func EncodeMessage(m Message) (subject string, data []byte, err error) {
 	if data, err = Marshal(m); err != nil {
 		return "", nil, err
 	}
-	return m.Topic().Subject(m.Head().Skill), data, Validate(m.Topic().Schema(), data)
+	subject = m.Topic().Subject(m.Head().Skill)
+	if request, ok := m.(*RunRequested); ok {
+		subject = request.Pool.Subject()
+	}
+	return subject, data, Validate(m.Topic().Schema(), data)
 }
 
 // DecodeMessage checks data against the schema of its subject and decodes it.
@@ -88,6 +92,8 @@ func newMessage(t Topic) Message {
 		return new(VersionPublished)
 	case TopicJobFinished:
 		return new(JobFinished)
+	case TopicRunRequested:
+		return new(RunRequested)
 	default:
 		return nil
 	}

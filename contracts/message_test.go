@@ -14,6 +14,7 @@ func TestMessageRoundTrip(t *testing.T) {
 	for _, want := range []Message{
 		&BuildRequested{Header: header, Source: digest},
 		&CandidateRejected{Header: header.Next(), Candidate: candidate, Rejection: Rejection{Cause: CauseStale}},
+		&RunRequested{Header: header, Run: NewRunID(), Pool: PoolOf("openai/qwen3-1.7b")},
 		&TraceRecorded{Header: header, Batch: &Payload{Digest: digest, Zstd: []byte{1}}},
 	} {
 		subject, data, err := EncodeMessage(want)

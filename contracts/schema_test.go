@@ -27,6 +27,7 @@ var fileFormats = map[string]any{
 	"current":       Current{},
 	"dead-letter":   DeadLetter{},
 	"index-node":    IndexNode{},
+	"journal-entry": JournalEntry{},
 	"learning":      Learning{},
 	"machine":       Machine{},
 	"manifest":      Manifest{},
@@ -36,6 +37,7 @@ var fileFormats = map[string]any{
 	"trace":         Trace{},
 	"version":       Version{},
 	"wanted":        Wanted{},
+	"worker":        Worker{},
 }
 
 // leastRequired spares an outside agent the members of a trace that we always write but do not need.

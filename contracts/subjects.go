@@ -19,10 +19,13 @@ const (
 	TopicCandidateRejected Topic = "candidate.rejected"
 	TopicVersionPublished  Topic = "version.published"
 	TopicJobFinished       Topic = "job.finished"
+	TopicRunRequested      Topic = "run.requested"
 )
 
 // perSkill reports whether the topic's subjects end in a skill's key.
-func (t Topic) perSkill() bool { return !strings.HasPrefix(string(t), "candidate.") }
+func (t Topic) perSkill() bool {
+	return !strings.HasPrefix(string(t), "candidate.") && t != TopicRunRequested
+}
 
 // Subject returns the subject of the topic's events about a skill.
 func (t Topic) Subject(skill SkillKey) string {
@@ -41,5 +44,9 @@ func (t Topic) Filter() string { return t.Subject(">") }
 func parseSubject(subject string) (Topic, SkillKey) {
 	noun, rest, _ := strings.Cut(strings.TrimPrefix(subject, SubjectPrefix), ".")
 	verb, skill, _ := strings.Cut(rest, ".")
-	return Topic(noun + "." + verb), SkillKey(skill)
+	topic := Topic(noun + "." + verb)
+	if !topic.perSkill() {
+		return topic, ""
+	}
+	return topic, SkillKey(skill)
 }

@@ -17,6 +17,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/cenkalti/backoff/v5"
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 	"github.com/rs/zerolog"
@@ -27,7 +28,7 @@ import (
 const (
 	// patience bounds the wait for a server, and for each of its answers.
 	patience = 30 * time.Second
-	// maxConnections bounds how often Run starts over. Every host that
+	// maxConnections bounds how often Run starts over in quick succession. Every host that
 	// finishes costs its guests one start, so it is far above any real crowd.
 	maxConnections = 100
 )
@@ -40,7 +41,10 @@ type Config struct {
 	URL string
 	// Dir holds the embedded server's files.
 	Dir string
-	Log zerolog.Logger
+	// NoSync lets the embedded server acknowledge a write before it is on disk. Such
+	// a write survives the death of the process, but not that of the machine.
+	NoSync bool
+	Log    zerolog.Logger
 }
 
 // A Bus is one connection. It is safe for concurrent use.
@@ -48,6 +52,7 @@ type Bus struct {
 	conn   *nats.Conn
 	js     jetstream.JetStream
 	log    zerolog.Logger
+	host   bool
 	guest  bool
 	queues map[Queue]jetstream.Consumer
 }
@@ -55,16 +60,20 @@ type Bus struct {
 // Run connects and calls work. If the connection is lost before work succeeds,
 // Run cancels its context and calls it again, so work must be idempotent.
 func Run(ctx context.Context, cfg Config, work func(context.Context, *Bus) error) (err error) {
-	for range maxConnections {
-		if err = runOnce(ctx, cfg, work); !errors.Is(err, errLost) || ctx.Err() != nil {
+	for losses := 0; losses < maxConnections; losses++ {
+		start := time.Now()
+		if err = runOnce(ctx, cfg, losses > 0, work); !errors.Is(err, errLost) || ctx.Err() != nil {
 			break
+		}
+		if time.Since(start) > patience {
+			losses = 0
 		}
 		cfg.Log.Info().Err(err).Msg("starting over")
 	}
 	return err
 }
 
-func runOnce(parent context.Context, cfg Config, work func(context.Context, *Bus) error) error {
+func runOnce(parent context.Context, cfg Config, again bool, work func(context.Context, *Bus) error) error {
 	ctx, cancel := context.WithCancel(parent)
 	defer cancel()
 	options := []nats.Option{
@@ -78,7 +87,7 @@ func runOnce(parent context.Context, cfg Config, work func(context.Context, *Bus
 	b := &Bus{log: cfg.Log}
 	var err error
 	if cfg.URL != "" {
-		if b.conn, err = nats.Connect(cfg.URL, options...); err != nil {
+		if b.conn, err = dial(parent, cfg.URL, again, options); err != nil {
 			return fmt.Errorf("connecting to NATS: %w", err)
 		}
 	} else {
@@ -86,7 +95,7 @@ func runOnce(parent context.Context, cfg Config, work func(context.Context, *Bus
 		if b.conn, h, err = joinOrHost(parent, cfg, options); err != nil {
 			return fmt.Errorf("opening the store in %s: %w", cfg.Dir, err)
 		}
-		if b.guest = h == nil; !b.guest {
+		if b.host, b.guest = h != nil, h == nil; b.host {
 			defer h.close()
 		}
 	}
@@ -95,16 +104,33 @@ func runOnce(parent context.Context, cfg Config, work func(context.Context, *Bus
 	if err = b.provision(ctx); err == nil {
 		err = work(ctx, b)
 	}
-	// A request can fail before the connection knows that it is broken. A round trip finds out.
-	if err != nil && parent.Err() == nil && b.conn.Flush() != nil {
+	if err != nil && parent.Err() == nil && !b.Connected() {
 		return fmt.Errorf("%w: %w", errLost, err)
 	}
 	return err
 }
 
+// dial connects to a real server. One that has been reached before may be restarting, and is waited for.
+func dial(ctx context.Context, url string, again bool, options []nats.Option) (*nats.Conn, error) {
+	connect := func() (*nats.Conn, error) { return nats.Connect(url, options...) }
+	if !again {
+		return connect()
+	}
+	return backoff.Retry(ctx, connect, backoff.WithBackOff(backoff.NewConstantBackOff(100*time.Millisecond)), backoff.WithMaxElapsedTime(patience))
+}
+
 // Guest reports whether another process hosts the embedded server. A host runs
 // the services for its guests, who can thus leave without leaving work half done.
 func (b *Bus) Guest() bool { return b.guest }
+
+// Host reports whether this process hosts the embedded server.
+func (b *Bus) Host() bool { return b.host }
+
+// Log returns the log that the bus was given.
+func (b *Bus) Log() *zerolog.Logger { return &b.log }
+
+// Connected asks the server, since a request can fail before the connection knows that it is broken.
+func (b *Bus) Connected() bool { return b.conn.Flush() == nil }
 
 // JetStream gives the store its connection.
 func (b *Bus) JetStream() jetstream.JetStream { return b.js }

@@ -68,7 +68,7 @@ func startServer(cfg Config) (*server.Server, error) {
 		NoSigs:     true,
 		JetStream:  true,
 		StoreDir:   cfg.Dir,
-		SyncAlways: true,
+		SyncAlways: !cfg.NoSync,
 	})
 	if err != nil {
 		return nil, err

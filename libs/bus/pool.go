@@ -1,0 +1,101 @@
+package bus
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/skillwright/skillwright/contracts"
+)
+
+const (
+	requestStream = "SKILLWRIGHT_REQUESTS"
+	// takeWait bounds one wait for a request. A wait is never cut short, since a
+	// request that was on its way would then lie unclaimed for the ack-wait.
+	takeWait = 250 * time.Millisecond
+)
+
+// Pools holds the requests for runs, each until a worker of its pool is done with it.
+type Pools struct {
+	bus    *Bus
+	stream jetstream.Stream
+}
+
+// Pools opens the requests' stream. Commands that have nothing to do with runs never pay for it.
+func (b *Bus) Pools(ctx context.Context) (*Pools, error) {
+	stream, err := b.Stream(ctx, jetstream.StreamConfig{
+		Name:      requestStream,
+		Subjects:  []string{contracts.SubjectPrefix + string(contracts.TopicRunRequested) + ".>"},
+		Retention: jetstream.WorkQueuePolicy,
+		MaxAge:    contracts.JournalLife,
+	})
+	return &Pools{b, stream}, err
+}
+
+// A Pool is the queue of one pool, whose workers share it out.
+type Pool struct {
+	bus   *Bus
+	queue jetstream.Consumer
+}
+
+// Join returns the queue of a pool. Requests wait for it, even from before it was first joined.
+func (p *Pools) Join(ctx context.Context, pool contracts.Pool) (*Pool, error) {
+	name := "executor-" + pool.Token()
+	queue, err := p.stream.Consumer(ctx, name)
+	if errors.Is(err, jetstream.ErrConsumerNotFound) {
+		queue, err = p.stream.CreateConsumer(ctx, jetstream.ConsumerConfig{
+			Durable:       name,
+			FilterSubject: pool.Subject(),
+			AckPolicy:     jetstream.AckExplicitPolicy,
+			AckWait:       ackWait,
+			// The workers' slots are the only limit.
+			MaxAckPending: -1,
+		})
+	}
+	if err != nil {
+		return nil, fmt.Errorf("joining the pool %s: %w", pool, err)
+	}
+	return &Pool{p.bus, queue}, nil
+}
+
+// A Lease is a request that one worker has taken. It is given to no other until
+// it is deferred, or its process has been silent for the ack-wait.
+type Lease struct {
+	Run  contracts.RunID
+	msg  jetstream.Msg
+	stop func()
+}
+
+// Take waits briefly for a request, and returns nil if none comes. The caller must end the lease.
+func (p *Pool) Take(ctx context.Context) (*Lease, error) {
+	msg, err := p.queue.Next(jetstream.FetchMaxWait(takeWait))
+	if errors.Is(err, nats.ErrTimeout) || errors.Is(err, jetstream.ErrConsumerLeadershipChanged) {
+		return nil, nil
+	} else if err != nil {
+		return nil, fmt.Errorf("taking a run: %w", err)
+	}
+	m, invalid := contracts.DecodeMessage(msg.Subject(), msg.Data())
+	if invalid != nil {
+		if err := p.bus.bury(ctx, Queue{"executor", contracts.TopicRunRequested}, msg, invalid); err != nil {
+			return nil, err
+		}
+		return nil, msg.Ack()
+	}
+	return &Lease{m.(*contracts.RunRequested).Run, msg, heartbeat(msg)}, nil
+}
+
+// Finish takes the request off its queue.
+func (l *Lease) Finish() error {
+	l.stop()
+	return l.msg.Ack()
+}
+
+// Defer puts the request back, to be taken again after a delay.
+func (l *Lease) Defer(delay time.Duration) error {
+	l.stop()
+	return l.msg.NakWithDelay(delay)
+}

@@ -1,0 +1,199 @@
+package store
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"strings"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/skillwright/skillwright/contracts"
+	"github.com/skillwright/skillwright/libs/bus"
+)
+
+const (
+	journalStream = "SKILLWRIGHT_JOURNAL"
+	// overflowBucket holds the entries that are too large for a message. Unlike
+	// the other objects they hold real values, so they expire with their journal.
+	overflowBucket = "SKILLWRIGHT_JOURNAL_OVERFLOW"
+	// overflowHeader, on a message with no body, holds the digest of such an entry.
+	overflowHeader = "Skillwright-Overflow"
+)
+
+// ErrFenced says that another writer has added to a journal since this one read it.
+var ErrFenced = errors.New("another process has written to the run's journal")
+
+// Journals keeps a log for each run. It is safe for concurrent use.
+type Journals struct {
+	js     jetstream.JetStream
+	stream jetstream.Stream
+}
+
+// A Line is an entry of a journal, as it is stored.
+type Line struct {
+	Run contracts.RunID
+	// Sequence grows along a journal, with gaps.
+	Sequence uint64
+	Time     time.Time
+	Data     []byte
+}
+
+// OpenJournals returns the journals behind a bus, and creates their stream if there is none.
+func OpenJournals(ctx context.Context, b *bus.Bus) (*Journals, error) {
+	stream, err := b.Stream(ctx, jetstream.StreamConfig{
+		Name:        journalStream,
+		Subjects:    []string{contracts.JournalPrefix + "*"},
+		MaxAge:      contracts.JournalLife,
+		AllowDirect: true,
+		// As for the archive: no message has an id for a starting server to remember.
+		Duplicates: 100 * time.Millisecond,
+	})
+	return &Journals{b.JetStream(), stream}, err
+}
+
+// Append adds data to a journal whose last line has the sequence after, or 0 for a
+// new one, and returns its sequence. If the journal has moved on, the error is ErrFenced.
+//
+// An append that failed may be repeated, on any connection. The server compares
+// sequences before it looks for duplicates, so it refuses the repetition of one that
+// did get through. That case is known by its bytes, which no other writer's may equal.
+func (j *Journals) Append(ctx context.Context, run contracts.RunID, after uint64, data []byte) (uint64, error) {
+	msg := &nats.Msg{Subject: contracts.JournalPrefix + string(run), Data: data}
+	if len(data) > maxInline {
+		digest, err := j.overflow(ctx, run, data)
+		if err != nil {
+			return 0, fmt.Errorf("storing a large entry of run %s: %w", run, err)
+		}
+		msg.Data, msg.Header = nil, nats.Header{overflowHeader: {string(digest)}}
+	}
+	ack, err := j.js.PublishMsg(ctx, msg, jetstream.WithExpectLastSequencePerSubject(after))
+	if err == nil {
+		return ack.Sequence, nil
+	} else if !lostRace(err) {
+		return 0, fmt.Errorf("writing the journal of run %s: %w", run, err)
+	}
+	switch next, err := j.Next(ctx, run, after); {
+	case err != nil:
+		return 0, err
+	case next == nil || !bytes.Equal(next.Data, data):
+		return 0, ErrFenced
+	default:
+		return next.Sequence, nil
+	}
+}
+
+// Next returns the line of a journal that follows a sequence, or nil.
+func (j *Journals) Next(ctx context.Context, run contracts.RunID, after uint64) (*Line, error) {
+	msg, err := j.stream.GetMsg(ctx, after+1, jetstream.WithGetMsgSubject(contracts.JournalPrefix+string(run)))
+	return j.line(ctx, msg, err)
+}
+
+// Last returns the last line of a journal, or nil.
+func (j *Journals) Last(ctx context.Context, run contracts.RunID) (*Line, error) {
+	msg, err := j.stream.GetLastMsgForSubject(ctx, contracts.JournalPrefix+string(run))
+	return j.line(ctx, msg, err)
+}
+
+// Follow yields the lines of a journal that follow a sequence, and waits for more. It stops at the first error.
+func (j *Journals) Follow(ctx context.Context, run contracts.RunID, after uint64) iter.Seq2[*Line, error] {
+	return j.consume(ctx, true, jetstream.ConsumerConfig{
+		FilterSubject: contracts.JournalPrefix + string(run),
+		DeliverPolicy: jetstream.DeliverByStartSequencePolicy,
+		OptStartSeq:   after + 1,
+	})
+}
+
+// Latest yields the last line of every journal, the oldest first, and then any
+// that were written meanwhile. It stops at the first error.
+func (j *Journals) Latest(ctx context.Context) iter.Seq2[*Line, error] {
+	return j.consume(ctx, false, jetstream.ConsumerConfig{
+		FilterSubject: contracts.JournalPrefix + "*",
+		DeliverPolicy: jetstream.DeliverLastPerSubjectPolicy,
+	})
+}
+
+// consume yields the lines that config selects: for ever, or as many as there are now.
+func (j *Journals) consume(ctx context.Context, forever bool, config jetstream.ConsumerConfig) iter.Seq2[*Line, error] {
+	config.AckPolicy, config.MemoryStorage, config.InactiveThreshold = jetstream.AckNonePolicy, true, time.Minute
+	return func(yield func(*Line, error) bool) {
+		consumer, err := j.stream.CreateConsumer(ctx, config)
+		var messages jetstream.MessagesContext
+		if err == nil {
+			messages, err = consumer.Messages(jetstream.PullMaxBytes(8 << 20))
+		}
+		if err != nil {
+			yield(nil, fmt.Errorf("reading the journals: %w", err))
+			return
+		}
+		info := consumer.CachedInfo()
+		// One that is left behind expires.
+		defer func() { _ = j.stream.DeleteConsumer(ctx, info.Name) }()
+		defer messages.Stop()
+		for left := info.NumPending; forever || left > 0; left-- {
+			msg, err := raw(messages.Next(jetstream.NextContext(ctx)))
+			line, err := j.line(ctx, msg, err)
+			if !yield(line, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+// raw gives the result of a consumer's read the form of a stream's.
+func raw(msg jetstream.Msg, err error) (*jetstream.RawStreamMsg, error) {
+	if err != nil {
+		return nil, err
+	}
+	meta, err := msg.Metadata()
+	if err != nil {
+		return nil, err
+	}
+	return &jetstream.RawStreamMsg{Subject: msg.Subject(), Sequence: meta.Sequence.Stream, Header: msg.Headers(), Data: msg.Data(), Time: meta.Timestamp}, nil
+}
+
+// line turns the result of a read into a line, or into nil if it found none.
+func (j *Journals) line(ctx context.Context, msg *jetstream.RawStreamMsg, err error) (*Line, error) {
+	if errors.Is(err, jetstream.ErrMsgNotFound) {
+		return nil, nil
+	} else if err != nil {
+		return nil, fmt.Errorf("reading a journal: %w", err)
+	}
+	line := &Line{contracts.RunID(strings.TrimPrefix(msg.Subject, contracts.JournalPrefix)), msg.Sequence, msg.Time, msg.Data}
+	if digest := contracts.Digest(msg.Header.Get(overflowHeader)); digest != "" {
+		if line.Data, err = j.overflowed(ctx, line.Run, digest); err != nil {
+			return nil, fmt.Errorf("reading a large entry of run %s: %w", line.Run, err)
+		}
+	}
+	return line, nil
+}
+
+func (j *Journals) overflow(ctx context.Context, run contracts.RunID, data []byte) (contracts.Digest, error) {
+	bucket, err := j.js.ObjectStore(ctx, overflowBucket)
+	if errors.Is(err, jetstream.ErrBucketNotFound) {
+		// An object is written just before its line, and must not expire before it.
+		bucket, err = j.js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: overflowBucket, TTL: contracts.JournalLife + time.Hour})
+	}
+	if err != nil {
+		return "", err
+	}
+	p := Compress(data)
+	_, err = bucket.PutBytes(ctx, string(run)+"/"+string(p.Digest), p.Zstd)
+	return p.Digest, err
+}
+
+func (j *Journals) overflowed(ctx context.Context, run contracts.RunID, digest contracts.Digest) ([]byte, error) {
+	bucket, err := j.js.ObjectStore(ctx, overflowBucket)
+	if err != nil {
+		return nil, err
+	}
+	zstd, err := bucket.GetBytes(ctx, string(run)+"/"+string(digest))
+	if err != nil {
+		return nil, err
+	}
+	return Expand(contracts.Payload{Digest: digest, Zstd: zstd})
+}
