@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 
 	"github.com/rs/zerolog"
 	"github.com/spf13/cobra"
@@ -50,8 +49,33 @@ type node struct {
 	store *store.Store
 }
 
+// A service is one of those that turn sources and traces into versions.
+type service struct {
+	name, job string
+	handlers  func(node) []bus.Handler
+}
+
+// gateServices run inside every command that opens the store. The executor does not:
+// a run must have the keys and the terminal of the command that was meant to carry it out.
+var gateServices = []service{
+	{"compiler", "Turn sources and traces into candidates", func(n node) []bus.Handler { return compiler.Handlers(n.bus, n.store) }},
+	{"validator", "Check candidates", func(n node) []bus.Handler { return validator.Handlers(n.store) }},
+	{"replayer", "Archive traces, and replay them against candidates", func(n node) []bus.Handler { return replayer.Handlers(n.store) }},
+	{"assetbank", "Publish versions", func(n node) []bus.Handler { return assetbank.Handlers(n.store, n.home) }},
+}
+
 // onNode calls work with the services running. If the connection is lost, it calls work again.
 func onNode(cmd *cobra.Command, work func(context.Context, node) error) error {
+	return onBus(cmd, func(ctx context.Context, n node) error {
+		if n.bus.Guest() {
+			return work(ctx, n)
+		}
+		return n.run(ctx, gateServices, work)
+	})
+}
+
+// onBus is onNode without the services.
+func onBus(cmd *cobra.Command, work func(context.Context, node) error) error {
 	dir, err := home()
 	if err != nil {
 		return err
@@ -60,17 +84,22 @@ func onNode(cmd *cobra.Command, work func(context.Context, node) error) error {
 	if err != nil {
 		return errors.New("SKILLWRIGHT_LOG must be trace, debug, info, warn or error")
 	}
+	sync := os.Getenv("SKILLWRIGHT_SYNC")
+	if sync != "" && sync != "on" && sync != "off" {
+		return errors.New("SKILLWRIGHT_SYNC must be on or off")
+	}
 	config := bus.Config{
-		URL: os.Getenv("SKILLWRIGHT_NATS_URL"),
-		Dir: filepath.Join(dir, "bus"),
-		Log: zerolog.New(zerolog.SyncWriter(cmd.ErrOrStderr())).Level(level).With().Timestamp().Logger(),
+		NoSync: sync == "off",
+		URL:    os.Getenv("SKILLWRIGHT_NATS_URL"),
+		Dir:    filepath.Join(dir, "bus"),
+		Log:    zerolog.New(zerolog.SyncWriter(cmd.ErrOrStderr())).Level(level).With().Timestamp().Logger(),
 	}
 	err = bus.Run(cmd.Context(), config, func(ctx context.Context, b *bus.Bus) error {
 		st, err := store.Open(ctx, b)
 		if err != nil {
 			return err
 		}
-		return node{dir, b, st}.run(ctx, work)
+		return work(ctx, node{dir, b, st})
 	})
 	if err != nil && cmd.Context().Err() != nil {
 		return errInterrupted
@@ -80,15 +109,10 @@ func onNode(cmd *cobra.Command, work func(context.Context, node) error) error {
 
 var errInterrupted = errors.New("interrupted")
 
-func (n node) run(ctx context.Context, work func(context.Context, node) error) error {
-	if n.bus.Guest() {
-		return work(ctx, n)
+func (n node) run(ctx context.Context, services []service, work func(context.Context, node) error) error {
+	var handlers []bus.Handler
+	for _, s := range services {
+		handlers = append(handlers, s.handlers(n)...)
 	}
-	handlers := slices.Concat(
-		compiler.Handlers(n.bus, n.store),
-		validator.Handlers(n.store),
-		replayer.Handlers(n.store),
-		assetbank.Handlers(n.store, n.home),
-	)
 	return n.bus.ServeWhile(ctx, handlers, func(ctx context.Context) error { return work(ctx, n) })
 }

@@ -45,6 +45,15 @@ func IsOf(dir string, s *skill.Skill) (bool, error) {
 	return true, nil
 }
 
+// SkillOf returns the copy of the skill in the build in dir.
+func SkillOf(dir string) (*skill.Skill, error) {
+	manifest, err := readManifest(dir)
+	if err != nil {
+		return nil, err
+	}
+	return skill.Load(filepath.Join(dir, SkillFolder, manifest.Entry))
+}
+
 // AnyStored reports whether a skill has ever been stored under home. It is much cheaper than List.
 func AnyStored(home string) bool {
 	_, err := os.Stat(shelves(home))

@@ -1,0 +1,70 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/skillwright/skillwright/contracts"
+	"github.com/skillwright/skillwright/libs/machine"
+	"github.com/skillwright/skillwright/libs/tools"
+	"github.com/skillwright/skillwright/libs/worker"
+)
+
+// spec returns what the flags say of a run. It makes paths absolute, since another process may carry the run on.
+func (f *runFlags) spec(m *machine.Machine) (_ *contracts.RunSpec, err error) {
+	spec := &contracts.RunSpec{Model: f.model, Limits: f.limits, NoSandbox: f.noSandbox, Network: f.network}
+	if spec.Limits.Millis = f.maxTime.Milliseconds(); min(int64(spec.Limits.Steps), spec.Limits.Millis, spec.Limits.Tokens) <= 0 {
+		return nil, errors.New("--max-steps, --max-time and --max-tokens must be above 0")
+	}
+	if spec.Inputs, err = parseInputs(m, f.inputs); err != nil {
+		return nil, err
+	}
+	if _, err := worker.Begin(m, spec); err != nil {
+		return nil, fmt.Errorf("%w: give each as --input NAME=VALUE", err)
+	}
+	if spec.Workdir, err = filepath.Abs(f.workdir); err != nil {
+		return nil, err
+	}
+	for _, dir := range f.readable {
+		if dir, err = filepath.Abs(dir); err != nil {
+			return nil, err
+		}
+		spec.Readable = append(spec.Readable, dir)
+	}
+	if f.mcp != "" {
+		spec.Servers, err = tools.ReadServers(f.mcp)
+	}
+	return spec, err
+}
+
+// parseInputs reads each value by its variable's type: a string as it stands, and anything else as JSON.
+func parseInputs(m *machine.Machine, pairs []string) (map[string]jsontext.Value, error) {
+	types := make(map[string]contracts.Type)
+	for _, v := range m.Spec.Variables {
+		if v.Input != "" {
+			types[v.Input] = v.Type
+		}
+	}
+	inputs := make(map[string]jsontext.Value)
+	for _, pair := range pairs {
+		name, text, paired := strings.Cut(pair, "=")
+		typ, known := types[name]
+		switch value := jsontext.Value(text); {
+		case !paired:
+			return nil, fmt.Errorf("--input %s: write it as NAME=VALUE", pair)
+		case !known:
+			return nil, fmt.Errorf("%s has no input %q; its inputs are %q", m.Spec.Name, name, slices.Sorted(maps.Keys(types)))
+		case typ != contracts.TypeString && value.IsValid():
+			inputs[name] = value
+		default:
+			inputs[name], _ = contracts.Marshal(text) // A string can be encoded.
+		}
+	}
+	return inputs, nil
+}

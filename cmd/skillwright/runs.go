@@ -1,0 +1,137 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/skillwright/skillwright/contracts"
+	"github.com/skillwright/skillwright/libs/journal"
+	"github.com/skillwright/skillwright/libs/redact"
+	"github.com/skillwright/skillwright/libs/worker"
+)
+
+func newRuns() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "runs",
+		Short: "List, show, answer, resume and cancel runs",
+		Args:  cobra.NoArgs,
+		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.AddCommand(
+		&cobra.Command{Use: "list", Short: "List the runs, the latest last", Args: cobra.NoArgs, RunE: listRuns},
+		&cobra.Command{Use: "show RUN", Short: "Show a run's steps, and where it stands", Args: cobra.ExactArgs(1), RunE: showRun},
+		newAnswer(),
+		newResume(),
+		&cobra.Command{Use: "cancel RUN", Short: "End a run, and stop its call in flight", Args: cobra.ExactArgs(1), RunE: cancelRun},
+		&cobra.Command{Use: "workers", Short: "List the executors, with their pools, slots and GPUs", Args: cobra.NoArgs, RunE: listWorkers},
+	)
+	return cmd
+}
+
+func listRuns(cmd *cobra.Command, _ []string) error {
+	var entries []journal.Entry
+	if err := onRuns(cmd, func(ctx context.Context, link worker.Link) (err error) {
+		entries, err = link.Runs.List(ctx)
+		return err
+	}); err != nil {
+		return err
+	}
+	runs := make([]runAccount, len(entries))
+	for i, e := range entries {
+		runs[i] = runAccount{e.Run, e.Status, e.Time}
+	}
+	return emit(cmd, map[string]any{"runs": runs}, func(p printer) {
+		for _, r := range runs {
+			p.linef("%s  %s  %-15s  %s: %s, %s", r.Run, r.Updated.Local().Format(time.DateTime), phaseText(r.Phase), r.Name, count(r.Steps, "step"), spent(r.RunStatus))
+		}
+		if len(runs) == 0 {
+			p.linef("there are no runs")
+		}
+	})
+}
+
+// A runDetail is what "runs show" reports. It leaves out the run's inputs and servers, which may hold secrets.
+type runDetail struct {
+	runAccount
+	Model   string         `json:"model,omitzero"`
+	Pool    contracts.Pool `json:"pool,omitzero"`
+	Workdir string         `json:"workdir"`
+	History []runStep      `json:"history"`
+}
+
+// A runStep is a task and its outcome, redacted.
+type runStep struct {
+	Step   int    `json:"step"`
+	State  string `json:"state"`
+	Tool   string `json:"tool,omitzero"`
+	Text   string `json:"text"`
+	Failed bool   `json:"failed,omitzero"`
+	Error  string `json:"error,omitzero"`
+}
+
+func showRun(cmd *cobra.Command, args []string) error {
+	var j *journal.Journal
+	if err := onRuns(cmd, func(ctx context.Context, link worker.Link) (err error) {
+		j, err = link.Runs.Open(ctx, contracts.RunID(args[0]))
+		return err
+	}); err != nil {
+		return err
+	}
+	detail := runDetail{runAccount{j.Run, j.Status, j.Entries[len(j.Entries)-1].Time}, j.Spec.Model, j.Spec.Pool, j.Spec.Workdir, nil}
+	for i, entry := range j.Entries[1:] {
+		// An outcome is that of the task which the entry before it announced.
+		if o, task := entry.Outcome, j.Entries[i].Status; o != nil {
+			detail.History = append(detail.History, runStep{task.Steps, task.State, task.Tool, redact.Text(o.Text), o.Failed, redact.Text(o.Error)})
+		}
+	}
+	return emit(cmd, detail, func(p printer) {
+		for _, s := range detail.History {
+			text := strings.Join(strings.Fields(s.Error+s.Text), " ")
+			if s.Failed || s.Error != "" {
+				text = "failed: " + text
+			}
+			p.linef("%4d  %-30s %.80s", s.Step, strings.TrimSuffix(s.State+": "+s.Tool, ": "), text)
+		}
+		printStatus(p, j.Run, j.Status)
+	})
+}
+
+func cancelRun(cmd *cobra.Command, args []string) error {
+	var j *journal.Journal
+	if err := onRuns(cmd, func(ctx context.Context, link worker.Link) (err error) {
+		j, err = link.Runs.Cancel(ctx, contracts.RunID(args[0]))
+		return err
+	}); err != nil {
+		return err
+	}
+	return emit(cmd, runAccount{Run: j.Run, RunStatus: j.Status}, func(p printer) { printStatus(p, j.Run, j.Status) })
+}
+
+func listWorkers(cmd *cobra.Command, _ []string) error {
+	var workers []*contracts.Worker
+	if err := onNode(cmd, func(_ context.Context, n node) (err error) {
+		workers, err = worker.Fleet(n.bus)
+		return err
+	}); err != nil {
+		return err
+	}
+	return emit(cmd, map[string]any{"workers": workers}, func(p printer) {
+		for _, w := range workers {
+			line := fmt.Sprintf("%s, process %d: %d of %s busy, pools %s", w.Host, w.PID, w.Busy, count(w.Slots, "slot"), w.Pools)
+			if w.Draining {
+				line += ", draining"
+			}
+			p.linef("%s", line)
+			for _, gpu := range w.GPUs {
+				p.linef("  %s, %d MiB", gpu.Name, gpu.MemoryMiB)
+			}
+		}
+		if len(workers) == 0 {
+			p.linef("no executor is running: `skillwright serve executor` starts one")
+		}
+	})
+}

@@ -1,0 +1,60 @@
+package worker
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/skillwright/skillwright/contracts"
+)
+
+// unpack returns a folder under home that holds a skill's files. It is named by
+// their digest, so a path that a model has seen still holds when the run is resumed.
+func unpack(home string, source contracts.Digest, bundle contracts.Bundle) (string, error) {
+	parent := filepath.Join(home, "unpacked")
+	name, err := filepath.Localize(source.Short())
+	if err != nil {
+		return "", err
+	}
+	dir := filepath.Join(parent, name)
+	if _, err := os.Stat(dir); err == nil {
+		return dir, nil
+	}
+	if err := os.MkdirAll(parent, 0o700); err != nil {
+		return "", err
+	}
+	staged, err := os.MkdirTemp(parent, ".staged")
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(staged)
+	for _, f := range bundle.Files {
+		if err := unpackFile(staged, f); err != nil {
+			return "", err
+		}
+	}
+	if err := os.Rename(staged, dir); err != nil {
+		// Another process may have come first.
+		if _, missing := os.Stat(dir); missing != nil {
+			return "", err
+		}
+	}
+	return dir, nil
+}
+
+func unpackFile(dir string, f contracts.File) error {
+	// A source comes from the bus, so its paths are not trusted.
+	name, err := filepath.Localize(f.Path)
+	if err != nil {
+		return &fs.PathError{Op: "unpack", Path: f.Path, Err: err}
+	}
+	name = filepath.Join(dir, name)
+	if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
+		return err
+	}
+	mode := fs.FileMode(0o600)
+	if f.Executable {
+		mode = 0o700
+	}
+	return os.WriteFile(name, f.Data, mode)
+}

@@ -1,0 +1,72 @@
+// Package executor is the service that carries out the runs of some pools.
+package executor
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/skillwright/skillwright/contracts"
+	"github.com/skillwright/skillwright/libs/bus"
+	"github.com/skillwright/skillwright/libs/journal"
+	"github.com/skillwright/skillwright/libs/model"
+	"github.com/skillwright/skillwright/libs/store"
+	"github.com/skillwright/skillwright/libs/worker"
+)
+
+// A Config says what an executor serves, and with what.
+type Config struct {
+	// Home is the folder for state, and Getenv gives the models' addresses and keys.
+	Home   string
+	Getenv func(string) string
+	// The executor serves Pools, and the pool of each of Models.
+	Models, Pools []string
+	Slots         int
+	Drain         time.Duration
+	// Notify tells the operator a line.
+	Notify func(format string, args ...any)
+}
+
+// An Executor outlives its connections.
+type Executor struct {
+	worker worker.Worker
+	shift  worker.Shift
+}
+
+// New returns an executor, unless one of its models cannot be opened.
+func New(ctx context.Context, c Config) (*Executor, error) {
+	var pools []contracts.Pool
+	for _, name := range c.Models {
+		if _, err := model.Open(name, c.Getenv); err != nil {
+			return nil, err
+		}
+		pools = append(pools, contracts.PoolOf(name))
+	}
+	for _, name := range c.Pools {
+		pools = append(pools, contracts.Pool(name))
+	}
+	if len(pools) == 0 {
+		pools = append(pools, contracts.PoolOf(""))
+	}
+	pools = slices.Compact(slices.Sorted(slices.Values(pools)))
+	gpus, err := worker.GPUs(ctx)
+	if err != nil {
+		c.Notify("no GPUs are reported: %v", err)
+	}
+	return &Executor{
+		worker: worker.Worker{Equip: worker.Equipment{Home: c.Home, Getenv: c.Getenv}.Equip},
+		shift: worker.Shift{
+			Pools: pools, Models: c.Models, GPUs: gpus, Slots: c.Slots, Drain: c.Drain,
+			Ready: func() { c.Notify("the executor is ready: pools %s, slots %d, GPUs %d", pools, c.Slots, len(gpus)) },
+		},
+	}, nil
+}
+
+// Serve takes runs until ctx ends or the connection is lost, and then drains.
+func (e *Executor) Serve(ctx context.Context, b *bus.Bus, st *store.Store) error {
+	runs, err := journal.Connect(ctx, b)
+	if err != nil {
+		return err
+	}
+	return e.worker.Serve(ctx, worker.Link{Bus: b, Store: st, Runs: runs}, e.shift)
+}
