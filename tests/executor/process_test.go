@@ -1,0 +1,212 @@
+package executor_test
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/tidwall/gjson"
+
+	"github.com/skillwright/skillwright/contracts"
+)
+
+// binary is the skillwright command, built for these tests.
+var binary string
+
+func TestMain(m *testing.M) {
+	dir, err := os.MkdirTemp("", "skillwright")
+	if err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(dir)
+	binary = filepath.Join(dir, "skillwright.exe")
+	if out, err := exec.Command("go", "build", "-o", binary, "github.com/skillwright/skillwright/cmd/skillwright").CombinedOutput(); err != nil {
+		panic(fmt.Sprintf("building the command: %v\n%s", err, out))
+	}
+	m.Run()
+}
+
+// A user runs commands with one home and, if url is set, one NATS server.
+type user struct {
+	testing.TB
+	home, url string
+	env       []string
+}
+
+func newUser(tb testing.TB, url string) user {
+	tb.Helper()
+	return user{TB: tb, home: tb.TempDir(), url: url}
+}
+
+// with returns the user with more variables set.
+func (u user) with(env ...string) user {
+	u.env = append(env, u.env...)
+	return u
+}
+
+// output collects what a process writes, while a test reads it.
+type output struct {
+	mu  sync.Mutex
+	buf bytes.Buffer
+}
+
+func (o *output) Write(p []byte) (int, error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.buf.Write(p)
+}
+
+func (o *output) String() string {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.buf.String()
+}
+
+type process struct {
+	*exec.Cmd
+	stdout, stderr output
+}
+
+func (u user) start(args ...string) *process {
+	u.Helper()
+	p := &process{Cmd: exec.Command(binary, append(args, "--json")...)}
+	p.Env = append(append(os.Environ(), "SKILLWRIGHT_HOME="+u.home, "SKILLWRIGHT_NATS_URL="+u.url, "SKILLWRIGHT_LOG="), u.env...)
+	p.Stdout, p.Stderr = &p.stdout, &p.stderr
+	must(u, p.Start())
+	u.Cleanup(p.kill)
+	return p
+}
+
+// kill does nothing to a process that has exited.
+func (p *process) kill() {
+	_ = p.Process.Kill()
+	_ = p.Wait()
+}
+
+// finish waits for a command to exit with a code, and returns its result.
+func (u user) finish(p *process, code int) gjson.Result {
+	u.Helper()
+	if _ = p.Wait(); p.ProcessState.ExitCode() != code {
+		u.Fatalf("%q: %v, want exit status %d\n%s%s", p.Args[1:], p.ProcessState, code, &p.stdout, &p.stderr)
+	}
+	return gjson.Parse(p.stdout.String())
+}
+
+func (u user) run(code int, args ...string) gjson.Result {
+	u.Helper()
+	return u.finish(u.start(args...), code)
+}
+
+// serve starts a service, and waits until it is ready.
+func (u user) serve(args ...string) *process {
+	u.Helper()
+	p := u.start(append([]string{"serve"}, args...)...)
+	eventually(u, "the service is ready", func() bool { return strings.Contains(p.stderr.String(), "is ready") })
+	return p
+}
+
+// await waits until a run is in a phase, and returns what "runs show" says of it.
+func (u user) await(run string, phase contracts.Phase) (shown gjson.Result) {
+	u.Helper()
+	eventually(u, "the run is "+string(phase), func() bool {
+		shown = u.run(0, "runs", "show", run)
+		return shown.Get("phase").Str == string(phase)
+	})
+	return shown
+}
+
+func (u user) file(v any) string {
+	u.Helper()
+	name := filepath.Join(u.TempDir(), "file.json")
+	must(u, os.WriteFile(name, marshal(u, v), 0o600))
+	return name
+}
+
+// expect compares members of a result with what they should print as.
+func expect(tb testing.TB, result gjson.Result, want map[string]any) {
+	tb.Helper()
+	for path, value := range want {
+		if got := result.Get(path).String(); got != fmt.Sprint(value) {
+			tb.Errorf("%s = %s, want %v, in %.600s", path, got, value, result.Raw)
+		}
+	}
+}
+
+// A shop is an MCP server whose tool has an effect: it counts the calls with each key.
+type shop struct {
+	server contracts.MCPServer
+
+	mu      sync.Mutex
+	charged map[string]int
+}
+
+// newShop starts a shop that calls linger after each effect, before it answers.
+func newShop(tb testing.TB, idempotent bool, linger func(key string)) *shop {
+	tb.Helper()
+	type charge struct {
+		Key string `json:"key"`
+	}
+	s := &shop{charged: make(map[string]int)}
+	server := mcp.NewServer(&mcp.Implementation{Name: "shop", Version: "1"}, nil)
+	tool := &mcp.Tool{Name: effectTool, Annotations: &mcp.ToolAnnotations{IdempotentHint: idempotent}}
+	mcp.AddTool(server, tool, func(_ context.Context, _ *mcp.CallToolRequest, c charge) (*mcp.CallToolResult, any, error) {
+		s.mu.Lock()
+		s.charged[c.Key]++
+		s.mu.Unlock()
+		linger(c.Key)
+		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: "charged"}}}, nil, nil
+	})
+	listener := httptest.NewServer(mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{Stateless: true}))
+	tb.Cleanup(listener.Close)
+	s.server = contracts.MCPServer{Name: "shop", URL: listener.URL}
+	return s
+}
+
+// stalledShop starts a shop that does not answer a call with one of the keys until release is called.
+func stalledShop(tb testing.TB, idempotent bool, keys ...string) (_ *shop, release func()) {
+	tb.Helper()
+	released, release := context.WithCancel(tb.Context())
+	return newShop(tb, idempotent, func(key string) {
+		if slices.Contains(keys, key) {
+			<-released.Done()
+		}
+	}), release
+}
+
+func (s *shop) count(key string) int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.charged[key]
+}
+
+func (s *shop) await(tb testing.TB, key string) {
+	tb.Helper()
+	eventually(tb, key+" is charged", func() bool { return s.count(key) > 0 })
+}
+
+// expect compares the calls of the run with a name, state by state.
+func (s *shop) expect(tb testing.TB, name string, want ...int) {
+	tb.Helper()
+	for i, n := range want {
+		if got := s.count(fmt.Sprint(name, "/", i)); got != n {
+			tb.Errorf("call %d of %s was made %d times, want %d", i, name, got, n)
+		}
+	}
+}
+
+// runArgs returns the command that charges a shop three times.
+func (u user) runArgs(s *shop, name string, more ...string) []string {
+	u.Helper()
+	servers := u.file(map[string]any{"mcpServers": map[string]any{"shop": map[string]string{"url": s.server.URL}}})
+	return append([]string{"run", u.file(charges(3)), "--mcp", servers, "--input", "name=" + name}, more...)
+}
