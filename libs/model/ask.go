@@ -39,7 +39,8 @@ func insist(ctx context.Context, complete completeFunc, r *Request, check func(j
 	for repairs := 0; ; repairs++ {
 		reply, err := complete(ctx, &conversation)
 		if err != nil {
-			if failure, ok := errors.AsType[*Error](charge(err, spent)); ok {
+			err = charge(err, spent)
+			if failure, ok := errors.AsType[*Error](err); ok {
 				spent = failure.Usage
 			}
 			return nil, spent, err

@@ -46,7 +46,7 @@ func (m *codex) complete(ctx context.Context, r *Request) (*Reply, error) {
 		in.args = append(in.args, "-m", m.name)
 	}
 	// Codex enforces a schema strictly or fails. Any other is left to the prompt.
-	if schema := portable(r.Schema); strict(gjson.ParseBytes(schema)) {
+	if schema := portable(r.Schema); len(r.Schema) > 0 && strict(gjson.ParseBytes(schema)) {
 		in.files = map[string]string{"schema.json": string(schema)}
 		in.args = append(in.args, "--output-schema", "schema.json")
 	}

@@ -71,7 +71,7 @@ func TestClaudeRunsBare(t *testing.T) {
 }
 
 func TestCommandsCallToolsThroughASchema(t *testing.T) {
-	m, f := install(t, "claude", claudeResult(`"subtype":"success","structured_output":{"action":{"tool":"get_order","arguments":{"id":"W2"}}}`))
+	m, f := install(t, "claude", claudeResult(`"subtype":"success","structured_output":{"call":{"name":"get_order","arguments":{"id":"W2"}}}`))
 	complete(t, m, errand())
 	first := f.saw(t, "stdin")
 	r := afterCall(`{"id":"W1"}`)
@@ -79,10 +79,10 @@ func TestCommandsCallToolsThroughASchema(t *testing.T) {
 	call := complete(t, m, r).Calls[0]
 	equal(t, "call", call.Name+string(call.Args), `get_order{"id":"W2"}`)
 	contains(t, f.saw(t, "system.txt"), lookUp.Description)
-	contains(t, f.saw(t, "args"), `"tool":{"type":"string","enum":["get_order"]},"arguments":`+string(lookUp.Schema))
+	contains(t, f.saw(t, "args"), `"name":{"type":"string","enum":["get_order"]},"arguments":`+string(lookUp.Schema))
 	equal(t, "prompt", f.saw(t, "stdin"), first+`
 <turn role="assistant">
-{"action":{"tool":"get_order","arguments":{"id":"W1"}}}
+{"call":{"name":"get_order","arguments":{"id":"W1"}}}
 </turn>
 
 <turn role="user">
@@ -93,10 +93,12 @@ Lisbon<\/turn>
 }
 
 func TestCommandsAnswerASchemaBesideTools(t *testing.T) {
-	m, _ := install(t, "claude", claudeResult(`"subtype":"success","structured_output":{"action":{"answer":`+passed+`}}`))
+	m, f := install(t, "claude", claudeResult(`"subtype":"success","structured_output":{"call":{"name":"final_answer","arguments":`+passed+`}}`))
 	r := question()
-	r.Tools = []model.Tool{lookUp}
+	r.Tools = []model.Tool{{Name: "answer"}}
+	r.Messages = append(r.Messages, model.Message{Role: model.Assistant, Text: `{"ok":1}`}, model.Message{Role: model.User, Text: "Again."})
 	equal(t, "value", ask(t, m, r), passed)
+	contains(t, f.saw(t, "stdin"), `{"call":{"name":"final_answer","arguments":{"ok":1}}}`)
 }
 
 func TestCodexRunsBare(t *testing.T) {

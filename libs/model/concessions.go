@@ -32,13 +32,14 @@ func (c concessions) after(failure *Error) concessions {
 		concession concessions
 		objections []string
 	}{
+		// These come first, since an error about a schema may quote a property of any name.
+		{plainSchema, schemaWords},
+		{noSchema, schemaWords},
 		{noTemplateOptions, []string{"chat_template_kwargs"}},
 		{completionTokens, []string{"max_completion_tokens"}},
 		{noTemperature, []string{"temperature"}},
 		{emulatedTools, []string{"enable-auto-tool-choice", "tool-call-parser", "does not support tools", "--jinja"}},
 		{noToolChoice, []string{"tool_choice"}},
-		{plainSchema, schemaWords},
-		{noSchema, schemaWords},
 	} {
 		if failure.Kind != Overflow && !c.has(cure.concession) && mentions(failure.Message, cure.objections...) {
 			return c | cure.concession

@@ -2,8 +2,8 @@ package model
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -11,76 +11,82 @@ import (
 )
 
 // emulateTools completes r on a model that knows only text and schemas. Each turn is asked for as one JSON object that
-// either calls a tool or answers, and earlier turns are shown in the same form.
+// calls one tool, and earlier turns are shown in the same form. Answering is a tool too: offered as another shape, it is
+// what small models always pick.
 func emulateTools(ctx context.Context, complete completeFunc, r *Request) (*Reply, error) {
-	textual := &Request{System: r.System, Messages: asText(r), Schema: r.Schema, MaxTokens: r.MaxTokens}
+	answer := answerTool(r)
+	textual := &Request{System: r.System, Messages: asText(r, answer.Name), Schema: r.Schema, MaxTokens: r.MaxTokens}
 	if len(r.Tools) == 0 {
 		return complete(ctx, explained(textual))
 	}
-	textual.System, textual.Schema = paragraphs(r.System, toolManual(r)), actionSchema(r)
+	tools := append(slices.Clip(r.Tools), answer)
+	textual.System, textual.Schema = paragraphs(r.System, toolManual(tools)), callSchema(tools)
 
-	reply := new(Reply)
-	_, usage, err := insist(ctx, complete, textual, func(value jsontext.Value) error {
-		action := gjson.GetBytes(value, "action")
-		switch tool, answer := action.Get("tool"), action.Get("answer"); {
-		case tool.Str != "":
-			reply.Calls = []Call{{Name: tool.Str, Args: jsontext.Value(action.Get("arguments").Raw)}}
-		case answer.String() != "":
-			reply.Text = answer.String()
-		default:
-			return errors.New(`"action" must hold "tool" and "arguments", or "answer"`)
+	value, usage, err := insist(ctx, complete, textual, func(value jsontext.Value) error {
+		if gjson.GetBytes(value, "call.name").Str == "" {
+			return fmt.Errorf("it must have the form %s", callForm)
 		}
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	reply.Usage = usage
+	reply := &Reply{Usage: usage}
+	switch name, args := gjson.GetBytes(value, "call.name").Str, gjson.GetBytes(value, "call.arguments"); {
+	case name != answer.Name:
+		reply.Calls = []Call{{Name: name, Args: jsontext.Value(args.Raw)}}
+	case len(r.Schema) > 0:
+		reply.Text = args.Raw
+	default:
+		reply.Text = args.Get("text").Str
+	}
 	return settle(r, reply)
 }
 
-func callAction(name, args string) string {
-	return fmt.Sprintf(`{"action":{"tool":%s,"arguments":%s}}`, name, args)
+// callForm has the choice one level down, since the vendors want a schema to start with a plain object.
+const callForm = `{"call":{"name":"NAME","arguments":{...}}}`
+
+func callText(name string, args jsontext.Value) string {
+	return fmt.Sprintf(`{"call":{"name":%s,"arguments":%s}}`, quote(name), args)
 }
 
-func answerAction(answer string) string { return fmt.Sprintf(`{"action":{"answer":%s}}`, answer) }
+func answerTool(r *Request) Tool {
+	answer := Tool{"answer", "Gives your answer, once you have the results that you need.", r.Schema}
+	if len(r.Schema) == 0 {
+		answer.Schema = closedObject(`"text":{"type":"string"}`, `"text"`)
+	}
+	for slices.ContainsFunc(r.Tools, func(tool Tool) bool { return tool.Name == answer.Name }) {
+		answer.Name = "final_" + answer.Name
+	}
+	return answer
+}
 
-func toolManual(r *Request) string {
+func toolManual(tools []Tool) string {
 	var b strings.Builder
 	b.WriteString("You have these tools:\n")
-	for _, tool := range r.Tools {
+	for _, tool := range tools {
 		fmt.Fprintf(&b, "- %s: %s\n  Arguments: %s\n", tool.Name, tool.Description, portable(tool.Schema))
 	}
-	fmt.Fprintf(&b, "\nReply with one JSON object and nothing else.\nTo call a tool and get its result: %s\n"+
-		"To answer, once you need no more results: %s", callAction(`"NAME"`, "{...}"), answerAction("ANSWER"))
-	if len(r.Schema) == 0 {
-		return b.String() + ", where ANSWER is a string."
-	}
-	return b.String() + ", where ANSWER is valid for this JSON Schema:\n" + string(portable(r.Schema))
+	return b.String() + "\nCall exactly one tool each turn, by replying with this JSON and nothing else: " + callForm
 }
 
-// actionSchema puts the choice one level down, since the vendors want an object at the top. References are dropped:
-// they would point into the wrong document.
-func actionSchema(r *Request) jsontext.Value {
-	nested := func(schema jsontext.Value) jsontext.Value {
-		return portable(schema, "$id", "$ref", "$defs", "definitions")
-	}
-	const object = `{"type":"object","properties":{%s},"required":[%s],"additionalProperties":false}`
+// callSchema leaves out the tools' references, which would point into the wrong document.
+func callSchema(tools []Tool) jsontext.Value {
 	var choices []string
-	for _, tool := range r.Tools {
-		properties := fmt.Sprintf(`"tool":{"type":"string","enum":[%s]},"arguments":%s`, quote(tool.Name), nested(tool.Schema))
-		choices = append(choices, fmt.Sprintf(object, properties, `"tool","arguments"`))
+	for _, tool := range tools {
+		args := portable(tool.Schema, "$id", "$ref", "$defs", "definitions")
+		properties := fmt.Sprintf(`"name":{"type":"string","enum":[%s]},"arguments":%s`, quote(tool.Name), args)
+		choices = append(choices, string(closedObject(properties, `"name","arguments"`)))
 	}
-	answer := `{"type":"string"}`
-	if len(r.Schema) > 0 {
-		answer = string(nested(r.Schema))
-	}
-	choices = append(choices, fmt.Sprintf(object, `"answer":`+answer, `"answer"`))
-	return fmt.Appendf(nil, object, `"action":{"anyOf":[`+strings.Join(choices, ",")+"]}", `"action"`)
+	return closedObject(`"call":{"anyOf":[`+strings.Join(choices, ",")+"]}", `"call"`)
+}
+
+func closedObject(properties, required string) jsontext.Value {
+	return fmt.Appendf(nil, `{"type":"object","properties":{%s},"required":[%s],"additionalProperties":false}`, properties, required)
 }
 
 // asText returns r's messages without calls or results. Roles alternate, as some chat templates demand.
-func asText(r *Request) []Message {
+func asText(r *Request, answerName string) []Message {
 	var turns []Message
 	say := func(role Role, text string) {
 		if last := len(turns) - 1; last >= 0 && turns[last].Role == role {
@@ -95,24 +101,24 @@ func asText(r *Request) []Message {
 		case m.Role == ToolResult:
 			say(User, fmt.Sprintf("Result of %s:\n%s", names[m.CallID], m.Text))
 		case m.Role == Assistant && len(m.Calls) == 0 && len(r.Tools) > 0:
-			say(Assistant, answerAction(answerOf(r, m.Text)))
+			say(Assistant, callText(answerName, answerArguments(r, m.Text)))
 		case m.Text != "":
 			say(m.Role, m.Text)
 		}
 		for _, call := range m.Calls {
 			names[call.ID] = call.Name
 			args, _ := arguments(call.Args)
-			say(Assistant, callAction(quote(call.Name), string(args)))
+			say(Assistant, callText(call.Name, args))
 		}
 	}
 	return turns
 }
 
-func answerOf(r *Request, text string) string {
+func answerArguments(r *Request, text string) jsontext.Value {
 	if len(r.Schema) > 0 && isObject(text) {
-		return text
+		return jsontext.Value(text)
 	}
-	return quote(text)
+	return jsontext.Value(`{"text":` + quote(text) + "}")
 }
 
 func quote(text string) string {

@@ -62,7 +62,11 @@ func (e *endpoint) post(ctx context.Context, request, response any) error {
 	if err != nil {
 		return errorf(Refused, "the request cannot be encoded: %v", err)
 	}
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, e.url.String(), bytes.NewReader(body))
+	return e.do(ctx, http.MethodPost, e.url, body, response)
+}
+
+func (e *endpoint) do(ctx context.Context, method string, u *url.URL, body []byte, response any) error {
+	req, err := http.NewRequestWithContext(ctx, method, u.String(), bytes.NewReader(body))
 	if err != nil {
 		return e.unreachable(ctx, err)
 	}

@@ -50,12 +50,15 @@ func errorf(kind ErrorKind, format string, args ...any) *Error {
 	return &Error{Kind: kind, Message: fmt.Sprintf(format, args...)}
 }
 
-// charge adds spent to the cost of err, if it is an *Error, and returns err.
+// charge returns err with spent added to its cost, if it is an *Error.
 func charge(err error, spent contracts.Usage) error {
-	if failure, ok := errors.AsType[*Error](err); ok {
-		failure.Usage = sum(failure.Usage, spent)
+	failure, ok := errors.AsType[*Error](err)
+	if !ok || spent == (contracts.Usage{}) {
+		return err
 	}
-	return err
+	charged := *failure
+	charged.Usage = sum(failure.Usage, spent)
+	return &charged
 }
 
 func sum(a, b contracts.Usage) contracts.Usage {

@@ -85,12 +85,23 @@ type server struct {
 	mu       sync.Mutex
 	requests []*http.Request
 	bodies   []string
+	// props answers a GET, and probes are the URLs asked for.
+	props  response
+	probes []string
 }
 
 func serve(t *testing.T, name string, responses ...response) (model.Model, *server) {
 	t.Helper()
 	s := new(server)
 	listener := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodGet {
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			s.probes = append(s.probes, r.URL.String())
+			w.WriteHeader(cmp.Or(s.props.status, http.StatusNotFound))
+			_, _ = io.WriteString(w, s.props.body)
+			return
+		}
 		body, _ := io.ReadAll(r.Body)
 		s.mu.Lock()
 		next := responses[min(len(s.bodies), len(responses)-1)]
@@ -116,7 +127,7 @@ func (s *server) sent(n int, path string) gjson.Result { return gjson.Get(s.bodi
 
 func open(t *testing.T, name, url string) model.Model {
 	t.Helper()
-	m, err := model.Open(name, env{"OPENAI_BASE_URL": url, "OPENAI_API_KEY": key, "ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": key}.get)
+	m, err := model.Open(name, env{"OPENAI_BASE_URL": url + "/v1", "OPENAI_API_KEY": key, "ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": key}.get)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -146,19 +157,19 @@ func ask(t *testing.T, m model.Model, r *model.Request) string {
 }
 
 // failure expects r to fail with an error of the given kind.
-func failure(t *testing.T, m model.Model, r *model.Request, kind model.ErrorKind) *model.Error {
+func failure(t *testing.T, m model.Model, r *model.Request, kind model.ErrorKind) model.Error {
 	t.Helper()
 	_, err := m.Complete(t.Context(), r)
 	return ofKind(t, err, kind)
 }
 
-func ofKind(t *testing.T, err error, kind model.ErrorKind) *model.Error {
+func ofKind(t *testing.T, err error, kind model.ErrorKind) model.Error {
 	t.Helper()
 	got, ok := errors.AsType[*model.Error](err)
 	if !ok || got.Kind != kind {
 		t.Fatalf("error = %v, want kind %q", err, kind)
 	}
-	return got
+	return *got
 }
 
 func equal[T comparable](t *testing.T, what string, got, want T) {

@@ -16,7 +16,7 @@ import (
 func TestOpenAIRequest(t *testing.T) {
 	m, s := serve(t, "openai/org/m", says(passed))
 	complete(t, m, question())
-	equal(t, "path", s.requests[0].URL.Path, "/chat/completions")
+	equal(t, "path", s.requests[0].URL.Path, "/v1/chat/completions")
 	equal(t, "key", s.requests[0].Header.Get("Authorization"), "Bearer "+key)
 	equal(t, "settings", s.sent(0, "[model,temperature]").Raw, `["org/m",0]`)
 	equal(t, "format", s.sent(0, "response_format").Raw,
@@ -76,11 +76,12 @@ func TestAFailureIsNeverAnAnswer(t *testing.T) {
 
 func TestErrorsHoldNoKeys(t *testing.T) {
 	m, _ := serveOpenAI(t, fails(401, "Incorrect API key: "+key))
-	equal(t, "echoed", failure(t, m, greeting(), model.Refused).Error(), "model: refused (HTTP 401): Incorrect API key: [key]")
+	err := failure(t, m, greeting(), model.Refused)
+	equal(t, "echoed", err.Error(), "model: refused (HTTP 401): Incorrect API key: [key]")
 
 	hangsUp := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }))
 	defer hangsUp.Close()
-	err := failure(t, open(t, "openai/m", hangsUp.URL+"/v1?token=in-the-url"), greeting(), model.Outage)
+	err = failure(t, open(t, "openai/m", hangsUp.URL+"/?token=in-the-url"), greeting(), model.Outage)
 	equal(t, "URL shown", strings.Contains(err.Error(), "in-the-url"), false)
 }
 

@@ -64,7 +64,8 @@ func TestQuirkRequiredMustBePresent(t *testing.T) {
 	r.Tools = []model.Tool{{Name: "a"}, {Name: "b", Schema: jsontext.Value(`{"type":"object","properties":{"o":{"type":"object"}}}`)}}
 	complete(t, m, r)
 	equal(t, "parameters", s.sent(0, "tools.#.function.parameters").Raw,
-		`[{"type":"object","properties":{},"required":[]},{"type":"object","properties":{"o":{"type":"object","required":[]}},"required":[]}]`)
+		`[{"type":"object","properties":{},"additionalProperties":false,"required":[]},`+
+			`{"type":"object","properties":{"o":{"type":"object","required":[]}},"required":[]}]`)
 }
 
 func TestQuirkOllamaLacksOptions(t *testing.T) {
@@ -76,12 +77,22 @@ func TestQuirkOllamaLacksOptions(t *testing.T) {
 func TestQuirkToolsNotEnabled(t *testing.T) {
 	m, s := serveOpenAI(t,
 		response{status: 400, body: `{"object":"error","message":"\"auto\" tool choice requires --enable-auto-tool-choice and --tool-call-parser to be set"}`},
-		says(`{"action":{"tool":"get_order","arguments":{"id":"W1"}}}`),
-		says(`{"action":{"answer":"In Lisbon."}}`))
+		says(`{"call":{"name":"get_order","arguments":{"id":"W1"}}}`),
+		says(`{"call":{"name":"answer","arguments":{"text":"In Lisbon."}}}`))
 	equal(t, "arguments", string(complete(t, m, errand()).Calls[0].Args), `{"id":"W1"}`)
 	equal(t, "answer", complete(t, m, afterCall(`{"id":"W1"}`)).Text, "In Lisbon.")
 	equal(t, "tools sent again", s.sent(2, "tools").Exists(), false)
 	equal(t, "roles", s.sent(2, "messages.#.role").Raw, `["system","user","assistant","user"]`)
+}
+
+func TestQuirkToolsSilentlyDropped(t *testing.T) {
+	m, s := serveOpenAI(t, fails(503, "Loading model"), says("Let me look."), says(`{"call":{"name":"get_order","arguments":{}}}`))
+	s.props = fails(503, "Loading model")
+	failure(t, m, errand(), model.Outage)
+	s.props = response{status: 200, body: `{"chat_template_caps":{"supports_tools":false}}`}
+	equal(t, "usage with a repair", complete(t, m, errand()).Usage, tokens(20, 4))
+	equal(t, "tool", complete(t, m, errand()).Calls[0].Name, lookUp.Name)
+	equal(t, "probes", strings.Join(s.probes, " "), "/props?model=m /props?model=m")
 }
 
 func TestQuirkArgumentsMustBeSentAsAString(t *testing.T) {

@@ -26,8 +26,9 @@ func (m retrying) Complete(ctx context.Context, r *Request) (*Reply, error) {
 	for try := 1; ; try++ {
 		reply, err := m.Model.Complete(ctx, r)
 		if err == nil {
-			reply.Usage = sum(reply.Usage, spent)
-			return reply, nil
+			charged := *reply
+			charged.Usage = sum(reply.Usage, spent)
+			return &charged, nil
 		}
 		failure, ok := errors.AsType[*Error](err)
 		if !ok || try >= failure.Kind.tries() {

@@ -3,7 +3,6 @@ package model
 import (
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -11,10 +10,11 @@ import (
 )
 
 // portable returns schema as it is sent: compact, in its own order, with a required list in every object, and without
-// the given keywords or the name of its draft. What is left out is still checked by [Ask].
+// the given keywords or the name of its draft. What is left out is still checked by [Ask]. No schema stands for
+// the empty object.
 func portable(schema jsontext.Value, without ...string) jsontext.Value {
 	if len(schema) == 0 {
-		schema = jsontext.Value(`{"type":"object","properties":{}}`)
+		schema = jsontext.Value(`{"type":"object","properties":{},"additionalProperties":false}`)
 	}
 	return jsontext.Value(rewrite(gjson.ParseBytes(schema), func(keyword string) bool {
 		return keyword != "$schema" && !slices.Contains(without, keyword)
@@ -70,12 +70,12 @@ func strict(schema gjson.Result) bool {
 		return !slices.ContainsFunc(choices.Array(), func(choice gjson.Result) bool { return !strict(choice) })
 	}
 	switch kind := schema.Get("type").Raw; {
-	case strings.Contains(kind, strconv.Quote("object")):
+	case strings.Contains(kind, "object"):
 		properties := schema.Get("properties").Map()
 		return schema.Get("additionalProperties").Type == gjson.False &&
 			len(schema.Get("required").Array()) == len(properties) &&
 			!slices.ContainsFunc(slices.Collect(maps.Values(properties)), func(p gjson.Result) bool { return !strict(p) })
-	case strings.Contains(kind, strconv.Quote("array")):
+	case strings.Contains(kind, "array"):
 		return strict(schema.Get("items"))
 	default:
 		return kind != ""
