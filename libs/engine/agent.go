@@ -28,6 +28,9 @@ const (
 // An agent is a bounded loop of a model's replies and the calls that they ask for.
 type agent struct {
 	fallback bool
+	// unaided says that the agent is the whole run, and has only its instructions to go by.
+	unaided      bool
+	instructions string
 	// known counts the events that its first message tells of, and messages holds all that came after.
 	known    int
 	messages []model.Message
@@ -68,11 +71,17 @@ func (r *Run) instructAgent() {
 		}
 		r.events = append(r.events, contracts.Event{Kind: contracts.EventTool, Name: c.Name, Args: c.Args, Result: refusal, Error: true, Denied: true})
 		a.corrected = true
-		a.answer("Refused, and not run: " + refusal)
+		a.answer(r.correct("Refused, and not run: " + refusal))
 	}
-	if a.replies == maxAgentReplies {
+	if a.replies == maxAgentReplies && !a.unaided {
 		r.fallBack(fmt.Sprintf("state %s: the agent had not finished after %d replies", r.task.State, a.replies))
 	}
+}
+
+// correct records a correction, and returns it.
+func (r *Run) correct(text string) string {
+	r.corrections = append(r.corrections, text)
+	return text
 }
 
 // answer gives the first pending call its result.
@@ -119,6 +128,9 @@ func (r *Run) applyToAgent(o contracts.StepOutcome) {
 	case a.reporting:
 		r.step(r.eventOf(o.Text))
 		return
+	case r.task.Optional:
+		r.takeTurn(o.Text)
+		return
 	case r.task.Kind == AskUser:
 		r.heard(o.Text)
 		r.config = r.m.Hear(r.config, r.task.Question, o.Text)
@@ -148,6 +160,10 @@ func (r *Run) dismiss(said string) bool {
 	if said != "" {
 		r.say(said)
 	}
+	if a.unaided {
+		r.yield(said)
+		return true
+	}
 	if !a.fallback {
 		if a.reporting = len(r.effect.Writes) > 0; !a.reporting {
 			r.step(machine.Event{})
@@ -158,7 +174,7 @@ func (r *Run) dismiss(said string) bool {
 	if len(open) > 0 && a.reminders < maxReminders {
 		a.reminders, a.corrected = a.reminders+1, true
 		r.interventions = append(r.interventions, contracts.Intervention{Event: len(r.events), Action: contracts.ActionRefusedStop, Rule: open[0].Rule.ID})
-		a.messages = append(a.messages, model.Message{Role: model.User, Text: "The work is not finished: " + open[0].Message + ". Finish it, or call " + giveUp + "."})
+		a.messages = append(a.messages, model.Message{Role: model.User, Text: r.correct("The work is not finished: " + open[0].Message + ". Finish it, or call " + giveUp + ".")})
 		return false
 	}
 	// An agent's word is not the graph's evidence, so the terminal stays the fallback's.

@@ -117,15 +117,21 @@ func (r *Run) statePrompt(room int) *model.Request {
 		r.history(&b, len(r.events), room)
 	}
 	r.assignment(&b, room)
+	r.replyForm(&b)
+	return &model.Request{System: system(r.m), Messages: []model.Message{{Role: model.User, Text: b.String()}}}
+}
+
+// replyForm writes what the reply of the current state must hold.
+func (r *Run) replyForm(b *strings.Builder) {
+	s := r.effect.State
 	if s.Kind == contracts.StateJudge {
-		fmt.Fprintf(&b, "\nReply with a JSON object whose %q is one of: %s.", answerKey, strings.Join(s.Labels, ", "))
+		fmt.Fprintf(b, "\nReply with a JSON object whose %q is one of: %s.", answerKey, strings.Join(s.Labels, ", "))
 	} else {
 		b.WriteString("\nReply with a JSON object that has:")
 		for _, name := range s.Writes {
-			r.describe(&b, r.m.Variable(name))
+			r.describe(b, r.m.Variable(name))
 		}
 	}
-	return &model.Request{System: system(r.m), Messages: []model.Message{{Role: model.User, Text: b.String()}}}
 }
 
 func (r *Run) describe(b *strings.Builder, v *contracts.Variable) {
@@ -141,19 +147,33 @@ func (r *Run) describe(b *strings.Builder, v *contracts.Variable) {
 	}
 }
 
-// agentPrompt returns the request for an agent's next reply, without its tools.
-func (r *Run) agentPrompt(room int) *model.Request {
+// agentOpening returns the system prompt and the first message of the current agent.
+func (r *Run) agentOpening(room int) (systemText, first string) {
+	if r.agent.unaided {
+		return r.agent.instructions, requestOf(r.m, r.config)
+	}
 	var b strings.Builder
-	request := &model.Request{System: system(r.m)}
+	systemText = system(r.m)
 	r.history(&b, r.agent.known, room)
 	if r.agent.fallback {
-		request.System = wholeSkill(r.m)
-		fmt.Fprintf(&b, "# Your task\nThe usual course could not go on: %s.\nFinish what the user asked for, without doing again what is done.\n", r.status.Reason)
+		systemText = wholeSkill(r.m)
+		r.takeover(&b)
 	} else {
 		r.assignment(&b, room)
 	}
 	b.WriteString("\nUse the tools as you need. When the task is done, reply without a call, and say what came of it.")
-	request.Messages = append(request.Messages, model.Message{Role: model.User, Text: b.String()})
+	return systemText, b.String()
+}
+
+// takeover writes what the fallback's agent is to do.
+func (r *Run) takeover(b *strings.Builder) {
+	fmt.Fprintf(b, "# Your task\nThe usual course could not go on: %s.\nFinish what the user asked for, without doing again what is done.\n", r.status.Reason)
+}
+
+// agentPrompt returns the request for an agent's next reply, without its tools.
+func (r *Run) agentPrompt(room int) *model.Request {
+	systemText, first := r.agentOpening(room)
+	request := &model.Request{System: systemText, Messages: []model.Message{{Role: model.User, Text: first}}}
 	for _, message := range r.agent.messages {
 		if message.Role == model.ToolResult {
 			message.Text = clip(message.Text, room)

@@ -52,6 +52,8 @@ type Task struct {
 	Args jsontext.Value
 	// Question is what the user is asked.
 	Question string
+	// Optional says that the user need not answer: an outcome without text then ends the run.
+	Optional bool
 
 	m *machine.Machine
 }
@@ -90,6 +92,7 @@ type Run struct {
 	// notes holds the reason for each refused call of the graph, by the number of events before it.
 	notes         map[int]string
 	interventions []contracts.Intervention
+	corrections   []string
 }
 
 // Start begins a run. Its error says what is wrong with the inputs.
@@ -231,6 +234,10 @@ func (r *Run) end() {
 
 // fallBack hands the run to an agent or, if that is what has failed, ends it.
 func (r *Run) fallBack(reason string) {
+	if r.agent != nil && r.agent.unaided {
+		r.fail(reason)
+		return
+	}
 	if r.agent != nil && r.agent.fallback {
 		r.fail(r.status.Reason + "; then " + reason)
 		return
@@ -257,6 +264,7 @@ func (r *Run) intervene(rule *contracts.Rule, message string) {
 		r.notes = map[int]string{}
 	}
 	r.notes[len(r.events)] = message
+	r.correct("Refused, and not run: " + message)
 	r.interventions = append(r.interventions, contracts.Intervention{Event: len(r.events), Action: contracts.ActionRefusedCall, Rule: rule.ID})
 }
 

@@ -65,7 +65,7 @@ func (p *Performer) variableSchema(r *Run, v *contracts.Variable) jsontext.Value
 		return schema{Type: v.Type, Items: &schema{Enum: offered}}.json()
 	case v.Closed && len(offered) > 0:
 		return schema{Enum: asType(offered, v.Type)}.json()
-	case v.Type == contracts.TypeArray || v.Type == contracts.TypeObject || v.Type == contracts.TypeAny:
+	case p.Tools != nil && (v.Type == contracts.TypeArray || v.Type == contracts.TypeObject || v.Type == contracts.TypeAny):
 		if declared := p.argumentSchema(r, v.Name); declared != nil {
 			return declared
 		}
