@@ -26,6 +26,8 @@ var fileFormats = map[string]any{
 	"config":        Config{},
 	"current":       Current{},
 	"dead-letter":   DeadLetter{},
+	"eval-result":   EvalResult{},
+	"eval-tasks":    EvalTasks{},
 	"index-node":    IndexNode{},
 	"journal-entry": JournalEntry{},
 	"learning":      Learning{},

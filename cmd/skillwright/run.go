@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"os"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -14,16 +13,13 @@ import (
 
 // runFlags are what a run is started with.
 type runFlags struct {
-	inputs, readable    []string
-	model, workdir, mcp string
-	pool                string
-	noSandbox, network  bool
-	limits              contracts.Limits
-	maxTime             time.Duration
+	equipFlags
+	inputs        []string
+	workdir, pool string
 }
 
 func newRun() *cobra.Command {
-	f := runFlags{limits: contracts.DefaultLimits()}
+	var f runFlags
 	var a attendant
 	cmd := &cobra.Command{
 		Use:   "run BUILD",
@@ -40,16 +36,9 @@ with its work done, and with 1 if it fails or parks.`,
 	}
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.inputs, "input", nil, "an input, as `NAME=VALUE`; JSON unless it is a string (repeatable)")
-	flags.StringVar(&f.model, "model", "", "the model, as `PROVIDER/NAME`")
 	flags.StringVar(&f.workdir, "workdir", ".", "the `DIR` in which tools work, and the only one that they may change")
-	flags.StringVar(&f.mcp, "mcp", "", "a `FILE` that names MCP servers")
-	flags.StringArrayVar(&f.readable, "read", nil, "another `DIR` that tools may read (repeatable)")
-	flags.BoolVar(&f.network, "network", false, "let tools use the network")
-	flags.BoolVar(&f.noSandbox, "no-sandbox", false, "run tools with all your rights")
-	flags.IntVar(&f.limits.Steps, "max-steps", f.limits.Steps, "the most steps")
-	flags.DurationVar(&f.maxTime, "max-time", time.Duration(f.limits.Millis)*time.Millisecond, "the most working time")
-	flags.Int64Var(&f.limits.Tokens, "max-tokens", f.limits.Tokens, "the most tokens, in and out")
 	flags.StringVar(&f.pool, "pool", "", "send the run to the executors of this `POOL`")
+	f.register(cmd)
 	a.addFlags(cmd)
 	cmd.MarkFlagsMutuallyExclusive("pool", "local")
 	return cmd

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -12,15 +11,14 @@ import (
 
 	"github.com/skillwright/skillwright/contracts"
 	"github.com/skillwright/skillwright/libs/machine"
-	"github.com/skillwright/skillwright/libs/tools"
 	"github.com/skillwright/skillwright/libs/worker"
 )
 
 // spec returns what the flags say of a run. It makes paths absolute, since another process may carry the run on.
-func (f *runFlags) spec(m *machine.Machine) (_ *contracts.RunSpec, err error) {
-	spec := &contracts.RunSpec{Model: f.model, Limits: f.limits, NoSandbox: f.noSandbox, Network: f.network}
-	if spec.Limits.Millis = f.maxTime.Milliseconds(); min(int64(spec.Limits.Steps), spec.Limits.Millis, spec.Limits.Tokens) <= 0 {
-		return nil, errors.New("--max-steps, --max-time and --max-tokens must be above 0")
+func (f *runFlags) spec(m *machine.Machine) (*contracts.RunSpec, error) {
+	spec, err := f.equipment()
+	if err != nil {
+		return nil, err
 	}
 	if spec.Inputs, err = parseInputs(m, f.inputs); err != nil {
 		return nil, err
@@ -28,18 +26,7 @@ func (f *runFlags) spec(m *machine.Machine) (_ *contracts.RunSpec, err error) {
 	if _, err := worker.Begin(m, spec); err != nil {
 		return nil, fmt.Errorf("%w: give each as --input NAME=VALUE", err)
 	}
-	if spec.Workdir, err = filepath.Abs(f.workdir); err != nil {
-		return nil, err
-	}
-	for _, dir := range f.readable {
-		if dir, err = filepath.Abs(dir); err != nil {
-			return nil, err
-		}
-		spec.Readable = append(spec.Readable, dir)
-	}
-	if f.mcp != "" {
-		spec.Servers, err = tools.ReadServers(f.mcp)
-	}
+	spec.Workdir, err = filepath.Abs(f.workdir)
 	return spec, err
 }
 
