@@ -7,7 +7,7 @@ const WorkerFormat = "skillwright.worker/1"
 const (
 	// WorkersSubject is answered by every worker, with a Worker.
 	WorkersSubject = SubjectPrefix + "workers"
-	// HolderPrefix, followed by a run's id, is answered by the process that has the run.
+	// HolderPrefix and a run's id make the subject on which the process that has the run answers.
 	HolderPrefix = SubjectPrefix + "run.holder."
 )
 

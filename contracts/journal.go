@@ -12,7 +12,7 @@ import (
 const JournalEntryFormat = "skillwright.journal-entry/1"
 
 const (
-	// JournalPrefix, followed by a run's id, is the subject of its journal.
+	// JournalPrefix and a run's id make the subject of its journal.
 	JournalPrefix = SubjectPrefix + "run.step."
 	// JournalLife is how long an entry is kept.
 	JournalLife = 30 * 24 * time.Hour

@@ -112,7 +112,10 @@ func (a *attendant) follow(ctx context.Context, link worker.Link) (contracts.Run
 	if err != nil {
 		return contracts.RunStatus{}, err
 	}
-	if j.Status.Phase == contracts.PhaseQueued && !a.detach {
+	if a.detach {
+		return j.Status, nil
+	}
+	if j.Status.Phase == contracts.PhaseQueued {
 		progress(a.cmd).linef("waiting for an executor of the pool %s", j.Spec.Pool)
 	}
 	for entry, err := range link.Runs.Follow(ctx, a.run, j.Sequence-1) {
@@ -121,7 +124,7 @@ func (a *attendant) follow(ctx context.Context, link worker.Link) (contracts.Run
 		}
 		a.show(a.run, entry.Status)
 		j.Status, j.Sequence = entry.Status, entry.Sequence
-		if a.detach || j.Status.Phase.Ended() {
+		if j.Status.Phase.Ended() {
 			break
 		}
 		if j.Status.Phase.Parked() {
@@ -169,7 +172,7 @@ func (a *attendant) askUser(ctx context.Context, question string) (answer string
 }
 
 func (a *attendant) show(_ contracts.RunID, s contracts.RunStatus) {
-	if s.Phase.Held() && !a.detach {
+	if s.Phase.Held() {
 		progress(a.cmd).linef("%s", stepLine(s))
 	}
 }

@@ -32,6 +32,8 @@ func (b *Bus) Pools(ctx context.Context) (*Pools, error) {
 		Subjects:  []string{contracts.SubjectPrefix + string(contracts.TopicRunRequested) + ".>"},
 		Retention: jetstream.WorkQueuePolicy,
 		MaxAge:    contracts.JournalLife,
+		// A starting server reads the messages of this window again. Ours carry no id for it to remember.
+		Duplicates: 100 * time.Millisecond,
 	})
 	return &Pools{b, stream}, err
 }

@@ -45,11 +45,11 @@ type Line struct {
 
 // OpenJournals returns the journals behind a bus, and creates their stream if there is none.
 func OpenJournals(ctx context.Context, b *bus.Bus) (*Journals, error) {
+	// Direct reads stay off: a replica that lags could show an answered run as still parked.
 	stream, err := b.Stream(ctx, jetstream.StreamConfig{
-		Name:        journalStream,
-		Subjects:    []string{contracts.JournalPrefix + "*"},
-		MaxAge:      contracts.JournalLife,
-		AllowDirect: true,
+		Name:     journalStream,
+		Subjects: []string{contracts.JournalPrefix + "*"},
+		MaxAge:   contracts.JournalLife,
 		// As for the archive: no message has an id for a starting server to remember.
 		Duplicates: 100 * time.Millisecond,
 	})
@@ -90,12 +90,6 @@ func (j *Journals) Append(ctx context.Context, run contracts.RunID, after uint64
 // Next returns the line of a journal that follows a sequence, or nil.
 func (j *Journals) Next(ctx context.Context, run contracts.RunID, after uint64) (*Line, error) {
 	msg, err := j.stream.GetMsg(ctx, after+1, jetstream.WithGetMsgSubject(contracts.JournalPrefix+string(run)))
-	return j.line(ctx, msg, err)
-}
-
-// Last returns the last line of a journal, or nil.
-func (j *Journals) Last(ctx context.Context, run contracts.RunID) (*Line, error) {
-	msg, err := j.stream.GetLastMsgForSubject(ctx, contracts.JournalPrefix+string(run))
 	return j.line(ctx, msg, err)
 }
 

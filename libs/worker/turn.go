@@ -39,10 +39,10 @@ func (t *turn) take(ctx context.Context) error {
 		return t.stop(ctx, contracts.PhaseBlocked, err.Error())
 	case j.Status.Phase == contracts.PhaseCalling:
 		return t.doubt(ctx, "the process that made it was lost")
-	case t.run.Next().Kind == engine.Done:
-		return t.end(ctx, nil)
 	case stalls(j) >= maxStalls:
 		return t.stop(ctx, contracts.PhaseFailed, fmt.Sprintf("%d processes took state %s up and none finished it", maxStalls, j.Status.State))
+	case t.run.Next().Kind == engine.Done:
+		return t.end(ctx, nil)
 	}
 
 	performer, done, err := t.Equip(ctx, Job{Spec: j.Spec, Machine: m, Source: source, FellBack: t.run.Status().Reason != ""})
@@ -78,22 +78,25 @@ func (t *turn) work(ctx context.Context) error {
 			return t.end(ctx, outcome)
 		}
 		status := t.announce(ctx, task)
-		if err := t.write(ctx, outcome, status); err != nil || !status.Phase.Held() && status.Phase != contracts.PhaseAsking {
+		if err := t.write(ctx, outcome, status); err != nil {
 			return err
 		}
 
-		if task.Kind == engine.AskUser {
+		switch {
+		case status.Phase == contracts.PhaseAsking:
 			answer, ok := t.ask(ctx, task.Question)
 			if !ok {
 				return nil
 			}
 			outcome = &contracts.StepOutcome{Text: answer}
-		} else {
+		case status.Phase.Held():
 			performed, err := t.performer.Perform(ctx, t.run)
 			if err != nil {
 				return t.interrupted(ctx, err)
 			}
 			outcome = &performed
+		default:
+			return nil
 		}
 		if err := storable(outcome); err != nil {
 			outcome = &contracts.StepOutcome{Error: err.Error(), Usage: outcome.Usage, Millis: outcome.Millis}

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -30,15 +31,15 @@ func TestAKilledCommandLeavesItsCallToAPerson(t *testing.T) {
 	}{"happened": {"charged", 1}, "again": {"--again", 2}} {
 		t.Run(name, func(t *testing.T) {
 			u := newUser(t, "")
-			s, release := stalledShop(t, false, "a/1")
+			s, release := stalledShop(t, false)
 			p := u.start(u.runArgs(s, "a")...)
-			s.await(t, "a/1")
+			s.awaitStall(t)
 			run := u.onlyRun()
 			expect(t, u.run(1, "runs", "resume", run), map[string]any{"phase": "calling"})
 			p.kill()
 			release()
 
-			expect(t, u.run(1, "runs", "resume", run), map[string]any{"phase": "unknown", "tool": effectTool, "args.key": "a/1"})
+			expect(t, u.run(1, "runs", "resume", run), map[string]any{"phase": "unknown", "tool": effectTool, "args.key": stalledKey})
 			s.expect(t, "a", 1, 1, 0)
 			expect(t, u.run(0, "runs", "answer", run, test.answer), map[string]any{"terminal": "done", "steps": 4})
 			s.expect(t, "a", 1, test.calls, 1)
@@ -50,9 +51,9 @@ func TestAKilledCommandLeavesItsCallToAPerson(t *testing.T) {
 func TestAnIdempotentCallIsMadeAgain(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, "")
-	s, release := stalledShop(t, true, "a/1")
+	s, release := stalledShop(t, true)
 	p := u.start(u.runArgs(s, "a")...)
-	s.await(t, "a/1")
+	s.awaitStall(t)
 	p.kill()
 	release()
 	u.run(0, "runs", "resume", u.onlyRun())
@@ -63,9 +64,9 @@ func TestACallOutlivesTheEmbeddedServersHost(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, "")
 	host := u.serve("validator")
-	s, release := stalledShop(t, false, "a/1")
+	s, release := stalledShop(t, false)
 	guest := u.start(u.runArgs(s, "a")...)
-	s.await(t, "a/1")
+	s.awaitStall(t)
 	host.kill()
 	release()
 	u.finish(guest, 0)
@@ -75,11 +76,11 @@ func TestACallOutlivesTheEmbeddedServersHost(t *testing.T) {
 func TestCancelStopsACallInFlight(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, "")
-	s, _ := stalledShop(t, false, "a/1")
+	s, _ := stalledShop(t, false)
 	p := u.start(u.runArgs(s, "a")...)
-	s.await(t, "a/1")
+	s.awaitStall(t)
 	run := u.onlyRun()
-	expect(t, u.run(0, "runs", "cancel", run), map[string]any{"phase": "cancelled", "args.key": "a/1"})
+	expect(t, u.run(0, "runs", "cancel", run), map[string]any{"phase": "cancelled", "args.key": stalledKey})
 	expect(t, u.finish(p, 1), map[string]any{"phase": "cancelled"})
 	expect(t, u.run(1, "runs", "resume", run), map[string]any{"phase": "cancelled"})
 	s.expect(t, "a", 1, 1, 0)
@@ -125,11 +126,17 @@ func TestARunOfAStoredSkillIsArchivedOnce(t *testing.T) {
 	u := newUser(t, "")
 	dir, work, out := filepath.Join(t.TempDir(), "stamp"), t.TempDir(), filepath.Join(t.TempDir(), "out")
 	must(t, os.Mkdir(dir, 0o700))
-	must(t, os.WriteFile(filepath.Join(dir, "SKILL.md"), []byte("---\nname: stamp\ndescription: Stamps a folder.\n---\n\n1. Run `touch stamp`.\n"), 0o600))
+	must(t, os.WriteFile(filepath.Join(dir, "SKILL.md"), []byte("---\nname: stamp\ndescription: Stamps a folder.\n---\n\nStamp the folder.\n"), 0o600))
 	u.run(0, "build", dir, "-o", out)
 	archived := func() int64 { return u.run(0, "build", dir, "-o", out).Get("stored.archived").Int() }
 
-	u = u.withModel("Done.")
+	var turns atomic.Int32
+	u = u.with("OPENAI_API_KEY=test", "OPENAI_BASE_URL="+modeltest.Serve(t, func(*model.Request) (*model.Reply, error) {
+		if turns.Add(1) > 1 {
+			return &model.Reply{Text: "Done."}, nil
+		}
+		return &model.Reply{Calls: []model.Call{{ID: "1", Name: "write", Args: jsontext.Value(`{ "file_path": "stamp", "content": "" }`)}}}, nil
+	}))
 	run := u.run(0, "run", out, "--input", "request=Stamp it.", "--model", "openai/m", "--workdir", work, "--no-sandbox").Get("run").Str
 	if _, err := os.Stat(filepath.Join(work, "stamp")); err != nil || archived() != 1 {
 		t.Fatalf("after one run, %d traces are archived (%v)", archived(), err)

@@ -98,7 +98,12 @@ func equip(f function) worker.Equipper {
 // newServer starts a NATS server that is reached by TCP.
 func newServer(tb testing.TB) *server.Server {
 	tb.Helper()
-	s, err := server.NewServer(&server.Options{Host: "127.0.0.1", Port: server.RANDOM_PORT, JetStream: true, StoreDir: tb.TempDir(), NoSigs: true})
+	return startServer(tb, server.RANDOM_PORT, tb.TempDir())
+}
+
+func startServer(tb testing.TB, port int, dir string) *server.Server {
+	tb.Helper()
+	s, err := server.NewServer(&server.Options{Host: "127.0.0.1", Port: port, JetStream: true, StoreDir: dir, NoSigs: true})
 	must(tb, err)
 	s.Start()
 	tb.Cleanup(s.Shutdown)

@@ -3,11 +3,14 @@
 package executor_test
 
 import (
+	"net"
 	"os"
 	"path/filepath"
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/nats-io/nats-server/v2/server"
 
 	"github.com/skillwright/skillwright/contracts"
 )
@@ -15,9 +18,9 @@ import (
 // pastAckWait is long enough for a request to be delivered again, were its worker not sending heartbeats.
 const pastAckWait = 3 * time.Second
 
-func (u user) detach(s *shop, name string) (run string) {
+func (u user) detach(s *shop) (run string) {
 	u.Helper()
-	return u.run(0, u.runArgs(s, name, "--detach")...).Get("run").Str
+	return u.run(0, u.runArgs(s, "a", "--detach")...).Get("run").Str
 }
 
 func TestALongCallIsMadeOnce(t *testing.T) {
@@ -25,9 +28,9 @@ func TestALongCallIsMadeOnce(t *testing.T) {
 	u := newUser(t, newServer(t).ClientURL())
 	u.serve("executor")
 	u.serve("executor")
-	s, release := stalledShop(t, true, "a/1")
-	run := u.detach(s, "a")
-	s.await(t, "a/1")
+	s, release := stalledShop(t, true)
+	run := u.detach(s)
+	s.awaitStall(t)
 	// Nor does a second request take the run from a live worker.
 	u.run(0, "runs", "resume", run, "--detach")
 	time.Sleep(pastAckWait)
@@ -40,9 +43,9 @@ func TestAFrozenWorkerIsFencedOff(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, newServer(t).ClientURL())
 	frozen := u.serve("executor", "--slots", "1")
-	s, release := stalledShop(t, false, "a/1")
-	run := u.detach(s, "a")
-	s.await(t, "a/1")
+	s, release := stalledShop(t, false)
+	run := u.detach(s)
+	s.awaitStall(t)
 	must(t, frozen.Process.Signal(syscall.SIGSTOP))
 	u.serve("executor")
 	u.await(run, contracts.PhaseUnknown)
@@ -56,13 +59,29 @@ func TestAFrozenWorkerIsFencedOff(t *testing.T) {
 	expect(t, u.run(0, "runs", "show", run), map[string]any{"phase": "done", "history.#": 3})
 }
 
+func TestACallOutlivesARestartOfTheServer(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	first := startServer(t, server.RANDOM_PORT, dir)
+	u, port := newUser(t, first.ClientURL()), first.Addr().(*net.TCPAddr).Port
+	u.serve("executor")
+	s, release := stalledShop(t, false)
+	run := u.detach(s)
+	s.awaitStall(t)
+	first.Shutdown()
+	release()
+	startServer(t, port, dir)
+	u.await(run, contracts.PhaseDone)
+	s.expect(t, "a", 1, 1, 1)
+}
+
 func TestAWorkerKeepsToItsSlotsAndDrains(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, newServer(t).ClientURL())
 	first := u.serve("executor", "--pool", "default", "--pool", "idle", "--slots", "1", "--drain", "0s")
-	s, release := stalledShop(t, false, "a/1")
-	a := u.detach(s, "a")
-	s.await(t, "a/1")
+	s, release := stalledShop(t, false)
+	a := u.detach(s)
+	s.awaitStall(t)
 	b := u.run(0, u.runArgs(s, "b", "--detach", "--pool", "idle")...).Get("run").Str
 	expect(t, u.run(0, "runs", "workers"), map[string]any{"workers.0.busy": 1, "workers.0.slots": 1})
 

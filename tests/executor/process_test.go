@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -115,14 +114,12 @@ func (u user) serve(args ...string) *process {
 	return p
 }
 
-// await waits until a run is in a phase, and returns what "runs show" says of it.
-func (u user) await(run string, phase contracts.Phase) (shown gjson.Result) {
+// await waits until a run is in a phase.
+func (u user) await(run string, phase contracts.Phase) {
 	u.Helper()
 	eventually(u, "the run is "+string(phase), func() bool {
-		shown = u.run(0, "runs", "show", run)
-		return shown.Get("phase").Str == string(phase)
+		return u.run(0, "runs", "show", run).Get("phase").Str == string(phase)
 	})
-	return shown
 }
 
 func (u user) file(v any) string {
@@ -172,12 +169,15 @@ func newShop(tb testing.TB, idempotent bool, linger func(key string)) *shop {
 	return s
 }
 
-// stalledShop starts a shop that does not answer a call with one of the keys until release is called.
-func stalledShop(tb testing.TB, idempotent bool, keys ...string) (_ *shop, release func()) {
+// stalledKey is that of the second call of the run named "a".
+const stalledKey = "a/1"
+
+// stalledShop starts a shop that does not answer a call with stalledKey until release is called.
+func stalledShop(tb testing.TB, idempotent bool) (_ *shop, release func()) {
 	tb.Helper()
 	released, release := context.WithCancel(tb.Context())
 	return newShop(tb, idempotent, func(key string) {
-		if slices.Contains(keys, key) {
+		if key == stalledKey {
 			<-released.Done()
 		}
 	}), release
@@ -189,9 +189,9 @@ func (s *shop) count(key string) int {
 	return s.charged[key]
 }
 
-func (s *shop) await(tb testing.TB, key string) {
+func (s *shop) awaitStall(tb testing.TB) {
 	tb.Helper()
-	eventually(tb, key+" is charged", func() bool { return s.count(key) > 0 })
+	eventually(tb, "the call is in flight", func() bool { return s.count(stalledKey) > 0 })
 }
 
 // expect compares the calls of the run with a name, state by state.
