@@ -6,11 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
+	"github.com/tidwall/gjson"
 
 	"github.com/skillwright/skillwright/contracts"
 	"github.com/skillwright/skillwright/libs/bus"
@@ -63,17 +65,19 @@ func OpenJournals(ctx context.Context, b *bus.Bus) (*Journals, error) {
 // sequences before it looks for duplicates, so it refuses the repetition of one that
 // did get through. That case is known by its bytes, which no other writer's may equal.
 func (j *Journals) Append(ctx context.Context, run contracts.RunID, after uint64, data []byte) (uint64, error) {
-	msg := &nats.Msg{Subject: contracts.JournalPrefix + string(run), Data: data}
+	msg := &nats.Msg{Subject: contracts.JournalPrefix + string(run), Data: data, Header: nats.Header{
+		jetstream.ExpectedLastSubjSeqHeader: {strconv.FormatUint(after, 10)},
+	}}
 	if len(data) > maxInline {
 		digest, err := j.overflow(ctx, run, data)
 		if err != nil {
 			return 0, fmt.Errorf("storing a large entry of run %s: %w", run, err)
 		}
-		msg.Data, msg.Header = nil, nats.Header{overflowHeader: {string(digest)}}
+		msg.Data, msg.Header[overflowHeader] = nil, []string{string(digest)}
 	}
-	ack, err := j.js.PublishMsg(ctx, msg, jetstream.WithExpectLastSequencePerSubject(after))
+	sequence, err := j.publish(ctx, msg)
 	if err == nil {
-		return ack.Sequence, nil
+		return sequence, nil
 	} else if !lostRace(err) {
 		return 0, fmt.Errorf("writing the journal of run %s: %w", run, err)
 	}
@@ -85,6 +89,21 @@ func (j *Journals) Append(ctx context.Context, run contracts.RunID, after uint64
 	default:
 		return next.Sequence, nil
 	}
+}
+
+// publish is on the path of every step, so it first tries a bare request, which spares a context
+// and a decoder. Should that fail in any way, the client repeats it, with its retries and its errors.
+func (j *Journals) publish(ctx context.Context, msg *nats.Msg) (sequence uint64, err error) {
+	if reply, err := j.js.Conn().RequestMsg(msg, j.js.Options().DefaultTimeout); err == nil {
+		if sequence = gjson.GetBytes(reply.Data, "seq").Uint(); sequence > 0 && !gjson.GetBytes(reply.Data, "error").Exists() {
+			return sequence, nil
+		}
+	}
+	ack, err := j.js.PublishMsg(ctx, msg)
+	if err != nil {
+		return 0, err
+	}
+	return ack.Sequence, nil
 }
 
 // Next returns the line of a journal that follows a sequence, or nil.
