@@ -41,6 +41,6 @@ func newRoot() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.PersistentFlags().Bool("json", false, "print one JSON object")
-	root.AddCommand(newCheck(), newBuild(), newReplay(), newTraces(), newHook(), newRun(), newRuns(), newServe(), newEval())
+	root.AddCommand(newCheck(), newBuild(), newReplay(), newTraces(), newHook(), newRun(), newRuns(), newServe(), newEval(), newMCP())
 	return root
 }
