@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -150,7 +151,7 @@ func holds(t *testing.T, result gjson.Result, pairs ...string) gjson.Result {
 func TestMCPFindsStoredAndGivenSkills(t *testing.T) {
 	elsewhere := t.TempDir()
 	d := newDesk(t, map[string]string{"ship": shipSkill})
-	other := &desk{t, d.dir, append(d.env[:len(d.env):len(d.env)], "SKILLWRIGHT_HOME="+elsewhere)}
+	other := &desk{t, d.dir, append(slices.Clip(d.env), "SKILLWRIGHT_HOME="+elsewhere)}
 	other.write("mark/SKILL.md", markSkill)
 	other.exits(0, "build", "mark", "-o", "build/mark")
 

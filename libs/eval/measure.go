@@ -1,10 +1,12 @@
 package eval
 
 import (
+	"slices"
+
 	"github.com/skillwright/skillwright/contracts"
 	"github.com/skillwright/skillwright/libs/machine"
 	"github.com/skillwright/skillwright/libs/operation"
-	"github.com/skillwright/skillwright/libs/replay"
+	"github.com/skillwright/skillwright/libs/rule"
 )
 
 // A Measure is something that is reported of each arm.
@@ -49,13 +51,13 @@ func measure(m *machine.Machine, runs []*contracts.EvalResult) map[Measure]fract
 	}
 	always, paths := true, make([][]string, len(runs))
 	for i, r := range runs {
-		verdict, tokens := replay.Trace(m, r.Trace), float64(r.Trace.Usage.InputTokens+r.Trace.Usage.OutputTokens)
+		broken, tokens := breaches(m, r), float64(r.Trace.Usage.InputTokens+r.Trace.Usage.OutputTokens)
 		var calls int
 		paths[i], calls = pathOf(r.Trace)
 		always = always && r.Solved()
 		add(Success, oneIf(r.Solved()), 1)
-		add(Compliance, oneIf(!verdict.BreaksStated()), 1)
-		add(Conformance, oneIf(verdict.Conforms), 1)
+		add(Compliance, oneIf(!slices.ContainsFunc(broken, func(b rule.Breach) bool { return b.Rule.Origin == contracts.OriginStated })), 1)
+		add(Conformance, oneIf(len(broken) == 0), 1)
 		add(TokensPerSolved, tokens, oneIf(r.Solved()))
 		add(Tokens, tokens, 1)
 		add(ModelCalls, float64(r.ModelCalls), 1)
@@ -68,6 +70,19 @@ func measure(m *machine.Machine, runs []*contracts.EvalResult) map[Measure]fract
 	}
 	add(AlwaysSolved, oneIf(always), 1)
 	return fractions
+}
+
+// breaches follows a run, and returns the rules that it broke. One that stopped
+// where the skill lets it, and that the checks show was right to, owes no later step.
+func breaches(m *machine.Machine, r *contracts.EvalResult) (broken []rule.Breach) {
+	follower := m.Follow()
+	for i := range r.Trace.Events {
+		broken = append(broken, follower.Event(&r.Trace.Events[i])...)
+	}
+	if r.Solved() && follower.MayStop() {
+		return broken
+	}
+	return append(broken, follower.Owed()...)
 }
 
 func oneIf(holds bool) float64 {

@@ -81,19 +81,20 @@ func duty(s *machine.State) string {
 }
 
 func callOf(c *contracts.Call) string {
-	text := "Call " + c.Tool + "."
+	var b strings.Builder
+	fmt.Fprintf(&b, "Call %s.", c.Tool)
 	for _, name := range slices.Sorted(maps.Keys(c.Args)) {
 		arg := c.Args[name]
-		text += fmt.Sprintf(" Its %s is %s.", name, cmp.Or(string(arg.Const), string(arg.Template), "the value of "+arg.Var))
+		fmt.Fprintf(&b, " Its %s is %s.", name, cmp.Or(string(arg.Const), string(arg.Template), "the value of "+arg.Var))
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Binds)) {
 		if part := c.Binds[name]; part == machine.BindOK {
-			text += fmt.Sprintf(" Set %s to whether it succeeded.", name)
+			fmt.Fprintf(&b, " Set %s to whether it succeeded.", name)
 		} else {
-			text += fmt.Sprintf(" Set %s to its %s.", name, part)
+			fmt.Fprintf(&b, " Set %s to its %s.", name, part)
 		}
 	}
-	return text
+	return b.String()
 }
 
 func ending(t contracts.Terminal) string {

@@ -52,7 +52,9 @@ func inputsOf(m *contracts.Machine) []input {
 // list returns the skills by name. Stored skills that share a name go by their keys.
 func (c *catalog) list() ([]entry, error) {
 	var entries []entry
-	named := func(name string) bool { return slices.ContainsFunc(entries, func(e entry) bool { return e.Name == name }) }
+	named := func(name string) bool {
+		return slices.ContainsFunc(entries, func(e entry) bool { return e.Name == name })
+	}
 	for _, ref := range c.given {
 		b, err := build.Open(c.home, ref)
 		if err != nil {
