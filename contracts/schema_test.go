@@ -26,7 +26,10 @@ var fileFormats = map[string]any{
 	"config":        Config{},
 	"current":       Current{},
 	"dead-letter":   DeadLetter{},
+	"eval-result":   EvalResult{},
+	"eval-tasks":    EvalTasks{},
 	"index-node":    IndexNode{},
+	"journal-entry": JournalEntry{},
 	"learning":      Learning{},
 	"machine":       Machine{},
 	"manifest":      Manifest{},
@@ -36,6 +39,7 @@ var fileFormats = map[string]any{
 	"trace":         Trace{},
 	"version":       Version{},
 	"wanted":        Wanted{},
+	"worker":        Worker{},
 }
 
 // leastRequired spares an outside agent the members of a trace that we always write but do not need.

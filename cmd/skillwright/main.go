@@ -45,6 +45,6 @@ func newRoot() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.PersistentFlags().Bool("json", false, "print one JSON object")
-	root.AddCommand(newCheck(), newBuild(), newReplay(), newUsage(), newTraces(), newHook())
+	root.AddCommand(newCheck(), newBuild(), newReplay(), newUsage(), newTraces(), newHook(), newRun(), newRuns(), newServe(), newEval(), newMCP())
 	return root
 }
