@@ -60,7 +60,7 @@ func (w *walk) step(p path, step *procedure.Step) path {
 	}
 	if step.Exit != "" {
 		var stop path
-		stop, p = w.question(p, at.sub("stop"), "Must the run stop here? "+step.Exit)
+		stop, p = w.question(p, at.sub("stop"), step.Title+". "+step.Exit+" Going by the latest result, must the run stop here?")
 		w.stopped = w.stopped.join(stop)
 	}
 	if step.Loop != nil && !(step.Loop.OnFailure && slices.ContainsFunc(step.Actions, func(a procedure.Action) bool { return !isEdit(a) })) {

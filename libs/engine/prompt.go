@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -85,7 +86,7 @@ func (r *Run) history(b *strings.Builder, n, room int) {
 		case e.Error:
 			fmt.Fprintf(b, "\nCall: %s %s\nIt failed: %s\n", e.Name, clip(string(e.Args), room), clip(e.Result, room))
 		default:
-			fmt.Fprintf(b, "\nCall: %s %s\nResult: %s\n", e.Name, clip(string(e.Args), room), clip(e.Result, room))
+			fmt.Fprintf(b, "\nCall: %s %s\nResult: %s\n", e.Name, clip(string(e.Args), room), cmp.Or(clip(e.Result, room), "(no output)"))
 		}
 	}
 	b.WriteString("\n")
