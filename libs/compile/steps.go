@@ -43,7 +43,7 @@ func (w *walk) step(p path, step *procedure.Step) path {
 	}
 	states := len(w.states)
 	if step.Work >= procedure.Studying || slices.ContainsFunc(step.Actions, isEdit) {
-		p = w.agent(p, at.sub("work"), "Carry out this step, and no later one: "+step.Title+".")
+		p = w.agent(p, at.sub("work"), "Carry out this step, and no later one: "+step.Title+"."+readFirst(step))
 	}
 	for i := 0; i <= len(step.Actions); i++ {
 		if step.Asks && step.AsksBefore == i {
@@ -69,6 +69,14 @@ func (w *walk) step(p path, step *procedure.Step) path {
 		w.retry(again, at, step).to(*w.entries[step.Loop.To])
 	}
 	return p.join(skipped)
+}
+
+// readFirst tells an agent which file a step changes. A small model would guess at its path and its text.
+func readFirst(step *procedure.Step) string {
+	if i := slices.IndexFunc(step.Actions, isEdit); i >= 0 && len(step.Actions[i].Options[0].Words) > 0 {
+		return " First read `" + step.Actions[i].Options[0].Words[0] + "`, and then change it."
+	}
+	return ""
 }
 
 func isEdit(a procedure.Action) bool { return a.Options[0].Name == operation.Edit }

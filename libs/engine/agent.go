@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 
@@ -23,6 +24,8 @@ const (
 	maxAgentReplies = 50
 	// maxReminders is how often the fallback's agent is sent back to what the rules still want.
 	maxReminders = 2
+	// maxSameFailures is how often in a row an agent may make one call that fails in one way.
+	maxSameFailures = 3
 )
 
 // An agent is a bounded loop of a model's replies and the calls that they ask for.
@@ -140,7 +143,10 @@ func (r *Run) applyToAgent(o contracts.StepOutcome) {
 		call := operation.Parse(c.Name, string(c.Args))
 		r.config = r.m.Record(r.config, &call, operation.Result{Text: o.Text, Failed: o.Failed})
 		r.events = append(r.events, contracts.Event{Kind: contracts.EventTool, Name: c.Name, Args: c.Args, Result: o.Text, Error: o.Failed, Driven: a.corrected})
-		a.answer(o.Text)
+		if a.answer(o.Text); !a.unaided && isStuck(r.events[a.known:]) {
+			r.fallBack(fmt.Sprintf("state %s: the same call of `%s` failed %d times", r.task.State, c.Name, maxSameFailures))
+			return
+		}
 	default:
 		reply := model.Message{Role: model.Assistant, Text: o.Text}
 		for _, c := range o.Calls {
@@ -152,6 +158,16 @@ func (r *Run) applyToAgent(o contracts.StepOutcome) {
 		}
 	}
 	r.instructAgent()
+}
+
+func isStuck(events []contracts.Event) bool {
+	if len(events) < maxSameFailures {
+		return false
+	}
+	latest := events[len(events)-maxSameFailures:]
+	return !slices.ContainsFunc(latest, func(e contracts.Event) bool {
+		return !e.Error || e.Name != latest[0].Name || !bytes.Equal(e.Args, latest[0].Args) || e.Result != latest[0].Result
+	})
 }
 
 // dismiss takes an agent's last word, and reports whether its work is really over.

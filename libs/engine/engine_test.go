@@ -167,6 +167,12 @@ func TestAnAgentStateIsHeldToTheRulesAndToItsStep(t *testing.T) {
 	}
 }
 
+func TestAnAgentThatRepeatsAFailureIsStopped(t *testing.T) {
+	w := &world{results: map[string][]string{"ls": slices.Repeat([]string{"FAIL"}, 9)}, replies: slices.Repeat([]string{"$ ls"}, 9)}
+	// Three times in its state, and three in the fallback.
+	expect(t, w, must(w.run(t, compiled("Look around."), contracts.Limits{})), "", false, slices.Repeat([]string{"ls"}, 6)...)
+}
+
 func TestABadReplyIsRepaired(t *testing.T) {
 	w := &world{replies: slices.Insert(slices.Clone(confirmAndTag), 1, `{"answer":"perhaps"}`), answers: []string{"Yes."}}
 	expect(t, w, must(w.run(t, compiled(ship), contracts.Limits{})), "done", true, "go test", "git tag v1", "git push")

@@ -162,7 +162,7 @@ func (r *Run) agentOpening(room int) (systemText, first string) {
 	} else {
 		r.assignment(&b, room)
 	}
-	b.WriteString("\nUse the tools as you need. When the task is done, reply without a call, and say what came of it.")
+	b.WriteString("\nUse the tools as you need, with paths relative to the work folder. When the task is done, reply without a call, and say what came of it.")
 	return systemText, b.String()
 }
 

@@ -125,7 +125,7 @@ func (w *workspace) locate(path, verb string, further []string) (place, error) {
 			return place{root, filepath.ToSlash(name)}, err
 		}
 	}
-	return place{}, fmt.Errorf("%s is outside the work folder, and cannot be %s", path, verb)
+	return place{}, fmt.Errorf("%s is outside the work folder, and cannot be %s; give a path relative to the work folder", path, verb)
 }
 
 // skillFile returns where the skill has a relative path that the work folder lacks, or "".

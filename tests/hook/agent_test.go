@@ -17,22 +17,12 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/skillwright/skillwright/contracts"
+	"github.com/skillwright/skillwright/tests/internal/command"
 )
 
 var binary string
 
-func TestMain(m *testing.M) {
-	dir, err := os.MkdirTemp("", "skillwright")
-	if err != nil {
-		panic(err)
-	}
-	defer os.RemoveAll(dir)
-	binary = filepath.Join(dir, "skillwright.exe")
-	if out, err := exec.Command("go", "build", "-o", binary, "github.com/skillwright/skillwright/cmd/skillwright").CombinedOutput(); err != nil {
-		panic(fmt.Sprintf("building the command: %v\n%s", err, out))
-	}
-	m.Run()
-}
+func TestMain(m *testing.M) { command.Main(m, &binary) }
 
 const shipText = `---
 name: ship

@@ -16,19 +16,20 @@ import (
 
 	"github.com/skillwright/skillwright/contracts"
 	"github.com/skillwright/skillwright/libs/trace"
+	"github.com/skillwright/skillwright/tests/internal/command"
 )
 
 const corpus = "../../../shared/corpus"
 
-// command builds the binary, and returns a function that runs it with a new store and notes its peak memory.
-func command(b *testing.B) func(args ...string) {
+var binary string
+
+func TestMain(m *testing.M) { command.Main(m, &binary) }
+
+// runner returns a function that runs the command with a new store and notes its peak memory.
+func runner(b *testing.B) func(args ...string) {
 	b.Helper()
 	if _, err := os.Stat(corpus); err != nil {
 		b.Skipf("the corpus is not beside the repository: %v", err)
-	}
-	binary := filepath.Join(b.TempDir(), "skillwright")
-	if out, err := exec.CommandContext(b.Context(), "go", "build", "-o", binary, "github.com/skillwright/skillwright/cmd/skillwright").CombinedOutput(); err != nil {
-		b.Fatalf("%v\n%s", err, out)
 	}
 	var peak float64
 	return func(args ...string) {
@@ -48,14 +49,14 @@ func command(b *testing.B) func(args ...string) {
 }
 
 func BenchmarkHelp(b *testing.B) {
-	run := command(b)
+	run := runner(b)
 	for b.Loop() {
 		run("--help")
 	}
 }
 
 func BenchmarkCheckFiftySkills(b *testing.B) {
-	run := command(b)
+	run := runner(b)
 	skills, _ := filepath.Glob(filepath.Join(corpus, "skills", "[a-z]*", "*", "SKILL.md"))
 	for i, entry := range skills {
 		skills[i] = filepath.Dir(entry)
@@ -79,14 +80,14 @@ func buildArgs(b *testing.B, traces ...string) []string {
 // BenchmarkBuild builds from the corpus's 345 airline runs as they are shipped, and then from one and ten copies of them in one format.
 func BenchmarkBuild(b *testing.B) {
 	b.Run("shipped", func(b *testing.B) {
-		run := command(b)
+		run := runner(b)
 		for b.Loop() {
 			run(buildArgs(b, runs...)...)
 		}
 	})
 	for _, n := range []int{1, 10} {
 		b.Run(fmt.Sprintf("copies=%d", n), func(b *testing.B) {
-			run, file := command(b), copies(b, n)
+			run, file := runner(b), copies(b, n)
 			for b.Loop() {
 				run(buildArgs(b, file)...)
 			}

@@ -25,7 +25,7 @@ const (
 func BenchmarkUsage(b *testing.B) {
 	for _, every := range []int{20, 1} {
 		b.Run(fmt.Sprintf("one-in=%d", every), func(b *testing.B) {
-			run, home := command(b), b.TempDir()
+			run, home := runner(b), b.TempDir()
 			install(b, home)
 			b.SetBytes(writeSessions(b, filepath.Join(home, ".claude", "projects", "app"), every))
 			for _, name := range []string{"CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME"} {
