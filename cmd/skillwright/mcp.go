@@ -55,7 +55,7 @@ func serveMCP(cmd *cobra.Command, given []string, f *mcpFlags) error {
 			if err != nil {
 				return nil, err
 			}
-			return &mcpserver.Target{Machine: t.machine, Store: t.store}, nil
+			return &mcpserver.Target{Machine: t.machine, Folder: t.folder, Store: t.store}, nil
 		},
 		Connect: func(ctx context.Context, work func(context.Context, worker.Link) error) error {
 			// A call is a command of its own: it holds the store only while it lasts, and ends with the server at the latest.

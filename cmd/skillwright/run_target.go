@@ -17,8 +17,9 @@ import (
 // A runTarget is what BUILD stands for.
 type runTarget struct {
 	machine *machine.Machine
-	// source holds the skill's files, if BUILD is a folder.
+	// source holds the skill's files, if BUILD is a folder, and folder is where that keeps them.
 	source *contracts.Source
+	folder string
 	// skill is set if BUILD is a stored skill, or was built from one's current text.
 	skill contracts.SkillKey
 	// version is set in the first case.
@@ -38,6 +39,9 @@ func openTarget(home, ref string) (*runTarget, error) {
 	var s *skill.Skill
 	if file == build.MachineFile && build.Is(dir) {
 		if s, err = build.SkillOf(dir); err != nil {
+			return nil, err
+		}
+		if t.folder, err = filepath.Abs(s.Dir); err != nil {
 			return nil, err
 		}
 		t.source = &contracts.Source{Format: contracts.SourceFormat}

@@ -42,7 +42,7 @@ func listRuns(cmd *cobra.Command, _ []string) error {
 	}
 	runs := make([]runAccount, len(entries))
 	for i, e := range entries {
-		runs[i] = runAccount{e.Run, e.Status, e.Time}
+		runs[i] = runAccount{e.Run, redacted(e.Status), e.Time}
 	}
 	return emit(cmd, map[string]any{"runs": runs}, func(p printer) {
 		for _, r := range runs {
@@ -81,7 +81,7 @@ func showRun(cmd *cobra.Command, args []string) error {
 	}); err != nil {
 		return err
 	}
-	detail := runDetail{runAccount{j.Run, j.Status, j.Entries[len(j.Entries)-1].Time}, j.Spec.Model, j.Spec.Pool, j.Spec.Workdir, nil}
+	detail := runDetail{runAccount{j.Run, redacted(j.Status), j.Entries[len(j.Entries)-1].Time}, j.Spec.Model, j.Spec.Pool, j.Spec.Workdir, nil}
 	for i, entry := range j.Entries[1:] {
 		// An outcome is that of the task which the entry before it announced.
 		if o, task := entry.Outcome, j.Entries[i].Status; o != nil {
@@ -96,7 +96,7 @@ func showRun(cmd *cobra.Command, args []string) error {
 			}
 			p.linef("%4d  %-30s %.80s", s.Step, strings.TrimSuffix(s.State+": "+s.Tool, ": "), text)
 		}
-		printStatus(p, j.Run, j.Status)
+		printStatus(p, j.Run, detail.RunStatus)
 	})
 }
 
@@ -108,7 +108,8 @@ func cancelRun(cmd *cobra.Command, args []string) error {
 	}); err != nil {
 		return err
 	}
-	return emit(cmd, runAccount{Run: j.Run, RunStatus: j.Status}, func(p printer) { printStatus(p, j.Run, j.Status) })
+	status := redacted(j.Status)
+	return emit(cmd, runAccount{Run: j.Run, RunStatus: status}, func(p printer) { printStatus(p, j.Run, status) })
 }
 
 func listWorkers(cmd *cobra.Command, _ []string) error {

@@ -194,9 +194,15 @@ func (r *Run) dismiss(said string) bool {
 		return false
 	}
 	// An agent's word is not the graph's evidence, so the terminal stays the fallback's.
-	r.status.Terminal, r.status.Succeeded = r.m.States[r.m.Fallback].Terminal.ID, len(open) == 0
-	if len(open) > 0 {
+	switch r.status.Terminal = r.m.States[r.m.Fallback].Terminal.ID; {
+	case len(open) > 0:
 		r.status.Reason += "; then " + open[0].Message
+	case !slices.ContainsFunc(r.m.Spec.Rules, func(rule contracts.Rule) bool {
+		return rule.Kind == contracts.RuleMust || rule.Kind == contracts.RuleEvidence
+	}):
+		r.status.Reason += "; then the agent finished, but the machine has no rule that could confirm its work"
+	default:
+		r.status.Succeeded = true
 	}
 	r.task = Task{State: r.task.State}
 	return true

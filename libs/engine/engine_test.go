@@ -205,6 +205,31 @@ func TestAnOutageIsNoAbstention(t *testing.T) {
 	}
 }
 
+func TestAFallbackThatNoRuleConfirmsIsNoSuccess(t *testing.T) {
+	w := &world{replies: []string{"!", "Done."}}
+	expect(t, w, must(w.run(t, compiled("Look around."), contracts.Limits{})), "fallback", false)
+}
+
+func TestAQuestionWithChoicesStandsUntilOneIsGiven(t *testing.T) {
+	m := must(machine.New(&contracts.Machine{
+		Initial: "ask", Fallback: "fallback",
+		Variables: []contracts.Variable{{Name: "size", Type: contracts.TypeString, Enum: []string{"small", "large"}}},
+		States: []contracts.State{
+			{ID: "ask", Kind: contracts.StateUser, Prompt: "Which?", Writes: []string{"size"}, Edges: []contracts.Edge{{To: "done"}}},
+			{ID: "done", Kind: contracts.StateEnd, Terminal: "done"},
+			{ID: "fallback", Kind: contracts.StateEnd, Terminal: "fallback"},
+		},
+		Terminals: []contracts.Terminal{{ID: "done", Kind: contracts.TerminalDone, Output: []string{"size"}}, {ID: "fallback", Kind: contracts.TerminalFallback}},
+	}))
+	r := must(engine.Start(engine.Spec{Machine: m}))
+	if r.Apply(contracts.StepOutcome{Text: "lrage"}); r.Next().Question != "Which? (small, large)" {
+		t.Fatalf("the task is %+v", r.Next())
+	}
+	if r.Apply(contracts.StepOutcome{Text: " Large"}); r.Status().Output["size"] != "large" {
+		t.Errorf("the status is %+v", r.Status())
+	}
+}
+
 func TestLimits(t *testing.T) {
 	for want, limits := range map[string]contracts.Limits{"9 steps": {Steps: 9}, "30 tokens": {Tokens: 30}} {
 		w := &world{replies: slices.Repeat([]string{"$ ls"}, 40)}
@@ -221,7 +246,8 @@ func TestLimits(t *testing.T) {
 func TestOnlyWhatIsSafeIsTriedAgain(t *testing.T) {
 	for reply, repeatable := range map[string]bool{
 		"$ go test": true, "$ git status && ls": true, "@get_node {}": true, "@set_label {}": true,
-		"$ git push": false, "$ ./get.sh": false, "$ find . -delete": false, "$ echo a >> b": false, "@get_ticket {}": false,
+		"$ git push": false, "$ ./get.sh": false, "$ ./ci-deploy.sh": false, "$ make check": false,
+		"$ find . -delete": false, "$ echo a >> b": false, "@get_ticket {}": false,
 	} {
 		t.Run(reply, func(t *testing.T) {
 			t.Parallel()

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"time"
 
@@ -32,6 +33,9 @@ type Performer struct {
 
 // ErrOutcomeUnknown says that a call with effects was begun, and that nothing tells whether it took place.
 var ErrOutcomeUnknown = errors.New("the outcome of the call is unknown")
+
+// ErrModelUnavailable says that the model cannot be reached for now. The fallback would need the same model.
+var ErrModelUnavailable = errors.New("the model is unavailable")
 
 const (
 	// maxToolTries bounds the tries of a call that could not be made, or that may safely be made again.
@@ -74,7 +78,7 @@ func (p *Performer) Repeatable(t Task) bool {
 }
 
 // Perform does the task of a run that waits for a tool or a model, and leaves the run as it is. What
-// cannot be done is an outcome too. The only errors are that of ctx and ErrOutcomeUnknown.
+// cannot be done is an outcome too. The only errors are that of ctx, ErrOutcomeUnknown and ErrModelUnavailable.
 func (p *Performer) Perform(ctx context.Context, r *Run) (contracts.StepOutcome, error) {
 	start := time.Now()
 	limited, cancel := context.WithTimeout(ctx, time.Duration(r.limits.Millis)*time.Millisecond-r.status.Elapsed)
@@ -96,10 +100,18 @@ func (p *Performer) Perform(ctx context.Context, r *Run) (contracts.StepOutcome,
 		return o, err
 	case ctx.Err() != nil:
 		return o, ctx.Err()
+	case limited.Err() == nil && isUnavailable(err):
+		return o, fmt.Errorf("%w: %w", ErrModelUnavailable, err)
 	default:
 		o.Error = err.Error()
 	}
 	return o, nil
+}
+
+// isUnavailable reports whether time, a key or a balance could cure a model's error.
+func isUnavailable(err error) bool {
+	e, ok := errors.AsType[*model.Error](err)
+	return ok && (e.Kind == model.Outage || e.Kind == model.RateLimited || e.Status > http.StatusBadRequest && e.Status <= http.StatusNotFound)
 }
 
 func (p *Performer) call(ctx context.Context, t Task) (contracts.StepOutcome, error) {

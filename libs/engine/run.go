@@ -12,6 +12,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -68,7 +69,7 @@ type Status struct {
 	Said string
 	// Terminal is the id of the terminal at which the run ended. It is empty before that, and for a run that failed.
 	Terminal string
-	// Succeeded says that the run ended with the work done: by the graph, or by the fallback's agent with no rule left open.
+	// Succeeded says that the run ended with the work done: by the graph, or by the fallback's agent as the rules confirm.
 	Succeeded bool
 	// Reason says why the run fell back, stopped short or failed.
 	Reason string
@@ -86,8 +87,8 @@ type Run struct {
 	agent  *agent
 	task   Task
 	status Status
-	// agentSteps counts the tasks of agents, which the stepper does not.
-	agentSteps int
+	// extraSteps counts the tasks that the stepper does not: those of agents, and questions that were put again.
+	extraSteps int
 	events     []contracts.Event
 	// notes holds the reason for each refused call of the graph, by the number of events before it.
 	notes         map[int]string
@@ -118,7 +119,7 @@ func (r *Run) Next() Task { return r.task }
 // Status returns where the run stands.
 func (r *Run) Status() Status {
 	s := r.status
-	s.State, s.Steps = r.task.State, r.config.Steps+r.agentSteps
+	s.State, s.Steps = r.task.State, r.config.Steps+r.extraSteps
 	return s
 }
 
@@ -134,7 +135,7 @@ func (r *Run) Apply(o contracts.StepOutcome) {
 	case o.Error != "":
 		r.fallBack(fmt.Sprintf("state %s: %s", r.task.State, o.Error))
 	case r.agent != nil:
-		r.agentSteps++
+		r.extraSteps++
 		r.applyToAgent(o)
 	default:
 		r.applyToState(o)
@@ -146,7 +147,7 @@ func (r *Run) Apply(o contracts.StepOutcome) {
 
 func (r *Run) limitReached() string {
 	switch s := &r.status; {
-	case r.config.Steps+r.agentSteps > r.limits.Steps:
+	case r.config.Steps+r.extraSteps > r.limits.Steps:
 		return fmt.Sprintf("%d steps", r.limits.Steps)
 	case s.Elapsed.Milliseconds() >= r.limits.Millis:
 		return (time.Duration(r.limits.Millis) * time.Millisecond).String()
@@ -164,8 +165,24 @@ func (r *Run) applyToState(o contracts.StepOutcome) {
 		r.events = append(r.events, contracts.Event{Kind: contracts.EventTool, Name: r.task.Tool, Args: r.task.Args, Result: o.Text, Error: o.Failed, Driven: true})
 	case contracts.StateUser:
 		r.heard(o.Text)
+		if choices := r.choices(); len(choices) > 0 {
+			i := slices.IndexFunc(choices, func(choice string) bool { return strings.EqualFold(choice, strings.TrimSpace(o.Text)) })
+			if i < 0 {
+				r.extraSteps++ // The question stands.
+				return
+			}
+			ev.Text = choices[i]
+		}
 	}
 	r.step(ev)
+}
+
+// choices returns the answers that the current user state takes, or nil if it takes any.
+func (r *Run) choices() []string {
+	if len(r.effect.Writes) == 0 {
+		return nil
+	}
+	return r.m.Variable(r.effect.Writes[0]).Enum
 }
 
 // eventOf reads a reply as the stepper's event for the current state.
@@ -210,6 +227,9 @@ func (r *Run) arrive(config machine.Config, effect machine.Effect) {
 			r.say(effect.Prompt)
 		}
 		r.task.Kind, r.task.Question = AskUser, r.status.Said
+		if choices := r.choices(); len(choices) > 0 {
+			r.task.Question += " (" + strings.Join(choices, ", ") + ")"
+		}
 	case contracts.StateAgent:
 		r.hire(false)
 	default:
@@ -268,11 +288,14 @@ func (r *Run) intervene(rule *contracts.Rule, message string) {
 	r.interventions = append(r.interventions, contracts.Intervention{Event: len(r.events), Action: contracts.ActionRefusedCall, Rule: rule.ID})
 }
 
+// Events returns what has been said and called so far, unredacted.
+func (r *Run) Events() []contracts.Event { return slices.Clone(r.events) }
+
 // Trace returns the run so far, redacted. Nobody has checked its result, so one that has not failed has an unknown outcome.
 func (r *Run) Trace(id string) *contracts.Trace {
 	t := &contracts.Trace{
 		Format: contracts.TraceFormat, ID: id, Skill: r.m.Spec.Name, Outcome: contracts.OutcomeUnknown,
-		Events: slices.Clone(r.events), Usage: r.status.Usage, Interventions: slices.Clone(r.interventions),
+		Events: r.Events(), Usage: r.status.Usage, Interventions: slices.Clone(r.interventions),
 	}
 	if r.task.Kind != Done || !r.status.Succeeded {
 		t.Outcome = contracts.OutcomeFailure

@@ -56,7 +56,7 @@ func (e *Evaluation) score(ctx context.Context, t *trial, result *contracts.Eval
 	status := run.Status()
 	result.Reason, result.ModelCalls, result.Millis = redact.Text(status.Reason), calls, status.Elapsed.Milliseconds()
 	result.Trace = run.Trace(fmt.Sprintf("%s/%s/%d", t.task.ID, t.arm, t.repeat))
-	left := aftermath{folder: folder, trace: result.Trace}
+	left := aftermath{folder: folder, trace: &contracts.Trace{Events: run.Events()}}
 	if len(status.Output) > 0 {
 		output, err := contracts.Marshal(status.Output)
 		if err != nil {
@@ -68,7 +68,7 @@ func (e *Evaluation) score(ctx context.Context, t *trial, result *contracts.Eval
 		if unmet, err := c.unmet(ctx, left, e.plan.Grader); err != nil {
 			return fmt.Errorf("check %d could not be made: %w", i+1, err)
 		} else if unmet != "" {
-			result.Unmet = append(result.Unmet, unmet)
+			result.Unmet = append(result.Unmet, redact.Text(unmet))
 		}
 	}
 	if result.Trace.Outcome = contracts.OutcomeFailure; result.Solved() {

@@ -43,6 +43,8 @@ type Config struct {
 // A Target is a build that is to be run.
 type Target struct {
 	Machine *machine.Machine
+	// Folder holds the skill's files, if there are any.
+	Folder string
 	// Store puts the build where any process can get it, and names it in a spec. It returns the skill's files, if there are any.
 	Store func(context.Context, *store.Store, *contracts.RunSpec) (*contracts.Source, error)
 }

@@ -56,7 +56,9 @@ func (s *steppedRuns) start(_ context.Context, _ *mcp.CallToolRequest, in reques
 	r := &steppedRun{Run: run, id: contracts.NewRunID()}
 	s.open[r.id] = r
 	a := s.advance(r)
-	a.Preamble = engine.Preamble(target.Machine)
+	if a.Preamble = engine.Preamble(target.Machine); target.Folder != "" {
+		a.Preamble += "\nThe skill's own files, such as its scripts, are in " + target.Folder + ". Where a call names one, give its path there.\n"
+	}
 	return nil, a, nil
 }
 

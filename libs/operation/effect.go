@@ -112,8 +112,11 @@ func eachWord(text string) iter.Seq[string] {
 	}
 }
 
+// harmlessChecks are the checks of well-known toolchains. A project's own script or target may do anything.
+var harmlessChecks = []string{"go test", "go vet", "cargo test", "cargo check", "cargo clippy", "pytest", "mypy"}
+
 // OnlyLooks reports whether a command that counts as a read can be relied on to change
-// nothing. A guess from a verb cannot, and nor can a utility that is able to run other commands.
+// nothing. A guess from a name cannot, and nor can a utility that is able to run other commands.
 func OnlyLooks(op Op) bool {
-	return IsCheck(op) || IsFree(op.Name) && !slices.Contains([]string{"find", "fd", "awk", "sed", "tee", "sort"}, op.Name)
+	return slices.Contains(harmlessChecks, op.Name) || IsFree(op.Name) && !slices.Contains([]string{"find", "fd", "awk", "sed", "tee", "sort"}, op.Name)
 }

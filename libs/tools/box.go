@@ -87,6 +87,9 @@ func Open(ctx context.Context, c Config) (*Box, error) {
 	return b, nil
 }
 
+// Ready returns why the local tools cannot run, without waiting for their first call.
+func (b *Box) Ready() error { return b.workspace.prepare() }
+
 // List returns the tools, sorted by name.
 func (b *Box) List() []Tool {
 	list := make([]Tool, len(b.entries))
@@ -104,12 +107,12 @@ func (b *Box) Find(name string) (Tool, bool) {
 	return Tool{}, false
 }
 
-// find tries ever looser readings of a name. One that fits several tools fits none.
+// find tries ever looser readings of a name. One that fits several tools fits none,
+// and one that names a server fits only a tool of that server.
 func (b *Box) find(name string) *entry {
 	server, bare := splitName(name)
 	for _, fits := range [...]func(*entry) bool{
 		func(e *entry) bool { return e.Name == name },
-		func(e *entry) bool { return !e.Local && e.server == server && e.remote == bare },
 		func(e *entry) bool { return !e.Local && e.remote == bare },
 		func(e *entry) bool { return e.Local && e.Name == builtinFor(name) },
 		func(e *entry) bool { return !e.Local && operation.OfTool(e.Name) == operation.OfTool(name) },
@@ -117,7 +120,7 @@ func (b *Box) find(name string) *entry {
 		var found *entry
 		for i := range b.entries {
 			switch e := &b.entries[i]; {
-			case !fits(e):
+			case !fits(e), server != "" && e.server != server:
 			case found != nil:
 				return nil
 			default:

@@ -90,8 +90,8 @@ func inProcess(run func(*workspace, context.Context, arguments) (string, error))
 
 // builtinFor returns the name of the built-in tool that a client's tool would be.
 func builtinFor(name string) string {
-	switch _, bare := splitName(name); {
-	case bare == "Write", bare == "write", bare == "write_file":
+	switch {
+	case name == "Write", name == "write", name == "write_file":
 		return "write"
 	case operation.OfTool(name) == "ls":
 		return "list"

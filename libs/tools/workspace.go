@@ -73,6 +73,11 @@ func (w *workspace) setUp() (err error) {
 	if _, err := os.Stat(w.dir); err != nil {
 		return fmt.Errorf("the work folder is missing: %w", err)
 	}
+	for _, dir := range w.policy.Readable {
+		if _, err := os.Stat(dir); err != nil {
+			return fmt.Errorf("a folder to be read is missing: %w", err)
+		}
+	}
 	if !w.confined {
 		return nil
 	}

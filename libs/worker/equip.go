@@ -12,7 +12,6 @@ import (
 	"github.com/skillwright/skillwright/libs/engine"
 	"github.com/skillwright/skillwright/libs/machine"
 	"github.com/skillwright/skillwright/libs/model"
-	"github.com/skillwright/skillwright/libs/sandbox"
 	"github.com/skillwright/skillwright/libs/tools"
 )
 
@@ -68,8 +67,8 @@ func (e Equipment) Equip(ctx context.Context, job Job) (p *engine.Performer, don
 	case config.Workdir == "":
 		host, _ := os.Hostname() // The message will do without.
 		err = fmt.Errorf("the work folder %s does not exist on %s", spec.Workdir, host)
-	case config.Sandbox:
-		err = sandbox.Available()
+	default:
+		err = box.Ready()
 	}
 	if err = errors.Join(err, p.Check(job.Machine)); err != nil {
 		done()

@@ -135,6 +135,9 @@ func (t *turn) interrupted(ctx context.Context, err error) error {
 	if errors.Is(err, engine.ErrOutcomeUnknown) {
 		return t.doubt(ctx, strings.TrimPrefix(err.Error(), engine.ErrOutcomeUnknown.Error()+": "))
 	}
+	if errors.Is(err, engine.ErrModelUnavailable) {
+		return t.stop(ctx, contracts.PhaseBlocked, err.Error())
+	}
 	if cancelled(ctx) {
 		return t.write(ctx, nil, t.status(contracts.PhaseCancelled))
 	}
