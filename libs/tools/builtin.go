@@ -35,12 +35,12 @@ var builtins = []builtin{
 	},
 	{
 		name: "write", effect: contracts.EffectWrite, idempotent: true, run: inProcess((*workspace).write),
-		description: "Create or overwrite a file.",
+		description: "Create a file, or replace all of one that you have read.",
 		schema:      `{"type":"object","properties":{"file_path":{"type":"string"},"content":{"type":"string"}},"required":["file_path","content"]}`,
 	},
 	{
 		name: "edit", effect: contracts.EffectWrite, run: inProcess((*workspace).edit),
-		description: "Replace some text in a file. It must occur exactly once, unless replace_all is set.",
+		description: "Replace some text in a file. It must occur exactly once, unless replace_all is set. An empty old_string adds to the end.",
 		schema: `{"type":"object","properties":{"file_path":{"type":"string"},"old_string":{"type":"string"},"new_string":{"type":"string"},` +
 			`"replace_all":{"type":"boolean"}},"required":["file_path","old_string","new_string"]}`,
 	},

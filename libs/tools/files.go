@@ -95,7 +95,11 @@ func replace(text string, args arguments) (string, error) {
 	}
 	switch n := strings.Count(text, old); {
 	case old == "":
-		return "", errors.New("old_string is empty: use write to make a file")
+		// Small models ask for an addition in this way. Sent to write, they would lose the rest of the file.
+		if text != "" && !strings.HasSuffix(text, "\n") {
+			text += "\n"
+		}
+		return text + replacement, nil
 	case n == 0:
 		return "", errors.New("old_string is not in the file")
 	case n > 1 && !args.get("replace_all", "replaceAll").Bool():
