@@ -25,6 +25,8 @@ const (
 	overflowBucket = "SKILLWRIGHT_JOURNAL_OVERFLOW"
 	// overflowHeader, on a message with no body, holds the digest of such an entry.
 	overflowHeader = "Skillwright-Overflow"
+	// pullLines bounds the lines that a reader holds unread, each of up to maxInline bytes.
+	pullLines = 64
 )
 
 // ErrFenced says that another writer has added to a journal since this one read it.
@@ -121,8 +123,8 @@ func (j *Journals) Follow(ctx context.Context, run contracts.RunID, after uint64
 	})
 }
 
-// Latest yields the last line of every journal, the oldest first, and then any
-// that were written meanwhile. It stops at the first error.
+// Latest yields the last line of every journal, the oldest first. A journal
+// that grows meanwhile may come twice. It stops at the first error.
 func (j *Journals) Latest(ctx context.Context) iter.Seq2[*Line, error] {
 	return j.consume(ctx, false, jetstream.ConsumerConfig{
 		FilterSubject: contracts.JournalPrefix + "*",
@@ -137,7 +139,7 @@ func (j *Journals) consume(ctx context.Context, forever bool, config jetstream.C
 		consumer, err := j.stream.CreateConsumer(ctx, config)
 		var messages jetstream.MessagesContext
 		if err == nil {
-			messages, err = consumer.Messages(jetstream.PullMaxBytes(8 << 20))
+			messages, err = consumer.Messages(jetstream.PullMaxMessages(pullLines))
 		}
 		if err != nil {
 			yield(nil, fmt.Errorf("reading the journals: %w", err))
@@ -148,7 +150,9 @@ func (j *Journals) consume(ctx context.Context, forever bool, config jetstream.C
 		defer func() { _ = j.stream.DeleteConsumer(ctx, info.Name) }()
 		defer messages.Stop()
 		for left := info.NumPending; forever || left > 0; left-- {
-			msg, err := raw(messages.Next(jetstream.NextContext(ctx)))
+			msg, pending, err := raw(messages.Next(jetstream.NextContext(ctx)))
+			// Lines may have expired since they were counted.
+			left = min(left, pending+1)
 			line, err := j.line(ctx, msg, err)
 			if !yield(line, err) || err != nil {
 				return
@@ -157,16 +161,16 @@ func (j *Journals) consume(ctx context.Context, forever bool, config jetstream.C
 	}
 }
 
-// raw gives the result of a consumer's read the form of a stream's.
-func raw(msg jetstream.Msg, err error) (*jetstream.RawStreamMsg, error) {
+// raw gives the result of a consumer's read the form of a stream's, and tells how many messages follow.
+func raw(msg jetstream.Msg, err error) (*jetstream.RawStreamMsg, uint64, error) {
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	meta, err := msg.Metadata()
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
-	return &jetstream.RawStreamMsg{Subject: msg.Subject(), Sequence: meta.Sequence.Stream, Header: msg.Headers(), Data: msg.Data(), Time: meta.Timestamp}, nil
+	return &jetstream.RawStreamMsg{Subject: msg.Subject(), Sequence: meta.Sequence.Stream, Header: msg.Headers(), Data: msg.Data(), Time: meta.Timestamp}, meta.NumPending, nil
 }
 
 // line turns the result of a read into a line, or into nil if it found none.

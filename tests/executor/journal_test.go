@@ -6,6 +6,7 @@ import (
 	"errors"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -89,4 +90,21 @@ func TestARunThatCannotGoOnIsStopped(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestListOutlastsItsBuffer(t *testing.T) {
+	t.Parallel()
+	const runs = 10_000
+	onLink(t, bus.Config{Dir: t.TempDir(), NoSync: true}, func(ctx context.Context, link worker.Link) {
+		spec := newSpec(t, link, charges(1))
+		spec.Inputs = map[string]jsontext.Value{"name": marshal(t, strings.Repeat("x", 1024))}
+		for range runs {
+			must(t, link.Runs.Start(ctx, contracts.NewRunID(), "chain", spec))
+		}
+		ctx, cancel := context.WithTimeout(ctx, time.Minute)
+		defer cancel()
+		if entries, err := link.Runs.List(ctx); len(entries) != runs || err != nil {
+			t.Errorf("%d runs are listed (%v), want %d", len(entries), err, runs)
+		}
+	})
 }
