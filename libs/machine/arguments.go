@@ -24,6 +24,12 @@ type argument struct {
 	template guard.Value
 }
 
+// isCommand reports whether the argument is what a tool gives to a shell.
+func (a *argument) isCommand(tool string) bool {
+	key := string(a.key)
+	return (key == `"command":` || key == `"cmd":` || key == `"script":`) && operation.OfTool(tool) == operation.Shell
+}
+
 // arguments returns the JSON object that a tool state calls its tool with.
 func (m *Machine) arguments(s *State, values Values) string {
 	if s.FixedArgs != "" {
@@ -41,6 +47,8 @@ func (m *Machine) arguments(s *State, values Values) string {
 		switch out = append(out, arg.key...); {
 		case arg.Var != "":
 			out = appendJSON(out, values[arg.variable])
+		case len(arg.Template) > 0 && arg.isCommand(s.Call.Tool):
+			out = appendJSON(out, m.renderCommand(arg.template, values))
 		case len(arg.Template) > 0:
 			out = appendJSON(out, m.render(arg.template, values))
 		default:
@@ -61,6 +69,8 @@ func (s *State) call(args string) operation.Call {
 var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{\w+\}`) })
 
 func nameIn(placeholder string) string { return placeholder[len("${") : len(placeholder)-len("}")] }
+
+func isPlaceholder(text string) bool { return text != "" && placeholder().FindString(text) == text }
 
 // appendPlaceholders appends the variables that a template names.
 func appendPlaceholders(names []string, template guard.Value) []string {
@@ -98,12 +108,33 @@ func (m *Machine) render(template guard.Value, values Values) guard.Value {
 		return members
 	case string:
 		value := func(match string) guard.Value { return values[m.variables[nameIn(match)]] }
-		if t != "" && placeholder().FindString(t) == t {
+		if isPlaceholder(t) {
 			return value(t)
 		}
 		return placeholder().ReplaceAllStringFunc(t, func(match string) string { return textOf(value(match)) })
 	}
 	return template
+}
+
+// renderCommand fills the template of a shell's script or vector of arguments, so that no value becomes syntax.
+func (m *Machine) renderCommand(template guard.Value, values Values) guard.Value {
+	switch t := template.(type) {
+	case string:
+		if !isPlaceholder(t) {
+			return fillScript(t, func(match string) string { return textOf(values[m.variables[nameIn(match)]]) })
+		}
+	case []guard.Value:
+		argv, words := make([]guard.Value, len(t)), make([]string, len(t))
+		for i, item := range t {
+			if words[i] = textOf(item); takesScript(words[:i]) {
+				argv[i] = m.renderCommand(item, values)
+			} else {
+				argv[i] = m.render(item, values)
+			}
+		}
+		return argv
+	}
+	return m.render(template, values)
 }
 
 // textOf returns a string as it is, None as nothing, and any other value as JSON.
