@@ -40,7 +40,7 @@ func (w *workspace) shell(ctx context.Context, args arguments) (operation.Result
 		limit = time.Duration(min(ms, maxTimeout.Milliseconds())) * time.Millisecond
 	}
 	dir := from(w.dir, args.get("workdir").Str)
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+	if !exists(dir + "/.") {
 		return failure(fmt.Errorf("%s is not a folder", dir)), nil
 	}
 	cmd, err := w.command(w.withSkillScripts(script), dir)
@@ -55,9 +55,11 @@ func scriptOf(args arguments) (string, error) {
 	command := args.get("command", "cmd", "script")
 	script := command.Str
 	if command.IsArray() {
+		var words []string
 		for _, word := range command.Array() {
-			script += quote(word.String()) + " "
+			words = append(words, quote(word.String()))
 		}
+		script = strings.Join(words, " ")
 	}
 	if strings.TrimSpace(script) == "" {
 		return "", errors.New("command is required, and must be a string")
