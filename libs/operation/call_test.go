@@ -40,6 +40,7 @@ var scripts = map[string]string{
 	"npx -y jest@29":                            "jest",
 	"uv run --with x python3.12 -m pytest":      "pytest",
 	"python scripts/a.py -m x":                  "a.py",
+	`sh -c 'git commit -m '\''; git push'\'''`:  "git commit",
 	"bash -x scripts/a.sh -c conf":              "a.sh",
 	"scripts/test; /usr/bin/test -f a":          "./test, test",
 	"make -j 4 V=1 lint test":                   "make lint, make test",

@@ -241,9 +241,15 @@ func textOf(parts []syntax.WordPart) string {
 	return text.String()
 }
 
+// escapes undoes those that quote a script within a script. A backslash before a letter stays, as in a Windows path.
+var escapes = strings.NewReplacer(`\'`, `'`, `\"`, `"`, `\ `, ` `, `\\`, `\`)
+
 func textOfPart(part syntax.WordPart) string {
 	switch part := part.(type) {
 	case *syntax.Lit:
+		if strings.Contains(part.Value, `\`) {
+			return escapes.Replace(part.Value)
+		}
 		return part.Value
 	case *syntax.SglQuoted:
 		return part.Value

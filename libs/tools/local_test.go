@@ -116,6 +116,9 @@ func TestFileTools(t *testing.T) {
 		{"grep", `{"pattern": "two", "path": "a.go", "output_mode": "files_with_matches"}`, "a.go"},
 		{"grep", `{"pattern": "three", "include": "*.go"}`, "No matches found"},
 		{"edit", `{"filePath": "a.go", "oldString": "two", "newString": "2"}`, "failed: …occurs 2 times…"},
+		{"write", `{"file_path": "log", "content": "one"}`, "Wrote…"},
+		{"edit", `{"file_path": "log", "old_string": "", "new_string": "two"}`, "Wrote…"},
+		{"shell", `{"command": "cat log"}`, "one\ntwo"},
 		{"MultiEdit", `{"file_path": "a.go", "edits": [{"old_string": "one", "new_string": "1"}, {"old_string": "six", "new_string": "6"}]}`, "failed: …not in the file"},
 		{"Edit", `{"file_path": "a.go", "old_string": "two", "new_string": "2", "replace_all": true}`, "Wrote…"},
 		{"Write", `{"file_path": "new/dir/f", "content": "made"}`, "Wrote 4 bytes to new/dir/f"},
@@ -158,7 +161,7 @@ func TestSkillScripts(t *testing.T) {
 		{"shell", `{"command": "sh scripts/own.sh; echo ' ' scripts/x.sh"}`, "work  scripts/x.sh\n"},
 		{"read", `{"path": "notes.md"}`, "…1: note…"},
 		{"read", `{"path": "${CLAUDE_SKILL_DIR}/scripts/own.sh"}`, "…1: printf skill…"},
-		{"write", `{"path": "${CLAUDE_SKILL_DIR}/notes.md", "content": ""}`, "failed: …cannot be written"},
+		{"write", `{"path": "${CLAUDE_SKILL_DIR}/notes.md", "content": ""}`, "failed: …cannot be written; give a path relative to the work folder"},
 		{"shell", `{"command": "ls -R"}`, "…scripts:\nown.sh\n"},
 	})
 }

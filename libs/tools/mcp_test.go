@@ -65,7 +65,6 @@ func TestStdioServer(t *testing.T) {
 	for alias, want := range map[string]string{
 		"getenv":            "getenv read true",
 		"mcp__shop__getenv": "getenv read true",
-		"mcp__any__getenv":  "getenv read true",
 		"gh pr create":      "create_pull_request write true",
 		"mcp__shop__read":   "mcp__shop__read unknown false",
 		"read":              "read read true",
@@ -75,6 +74,11 @@ func TestStdioServer(t *testing.T) {
 		tool, _ := b.Find(alias)
 		if got := fmt.Sprintf("%s %s %t", tool.Name, tool.Effect, tool.Idempotent); got != want || !tool.Schema.IsValid() {
 			t.Errorf("Find(%q) = %s, want %s", alias, got, want)
+		}
+	}
+	for _, ofAnother := range []string{"mcp__other__getenv", "mcp__other__write_file"} {
+		if tool, found := b.Find(ofAnother); found {
+			t.Errorf("Find(%q) = %s", ofAnother, tool.Name)
 		}
 	}
 	converse(t, b, []exchange{
