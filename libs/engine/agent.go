@@ -152,12 +152,24 @@ func (r *Run) applyToAgent(o contracts.StepOutcome) {
 		for _, c := range o.Calls {
 			reply.Calls = append(reply.Calls, model.Call{ID: c.ID, Name: c.Name, Args: c.Args})
 		}
+		if r.repeatsAnEdit(o.Calls) {
+			o.Calls, reply.Calls, reply.Text = nil, nil, "Done."
+		}
 		a.messages, a.pending, a.replies = append(a.messages, reply), o.Calls, a.replies+1
 		if len(o.Calls) == 0 && r.dismiss(o.Text) {
 			return
 		}
 	}
 	r.instructAgent()
+}
+
+// repeatsAnEdit reports whether an agent state asks only for the edit that it has just made. A small model does that when it has no more to do.
+func (r *Run) repeatsAnEdit(calls []contracts.AgentCall) bool {
+	if r.agent.fallback || r.agent.unaided || len(calls) != 1 || len(r.events) == r.agent.known {
+		return false
+	}
+	last := r.events[len(r.events)-1]
+	return !last.Error && last.Name == calls[0].Name && bytes.Equal(last.Args, calls[0].Args) && operation.OfTool(last.Name) == operation.Edit
 }
 
 func isStuck(events []contracts.Event) bool {

@@ -55,6 +55,7 @@ func (w *world) Complete(_ context.Context, r *model.Request) (*model.Reply, err
 }
 
 var toolList = []tools.Tool{
+	{Name: "edit", Effect: contracts.EffectWrite},
 	{Name: "get_node", Effect: contracts.EffectRead},
 	{Name: "get_ticket", Effect: contracts.EffectUnknown},
 	{Name: "set_label", Effect: contracts.EffectWrite, Idempotent: true},
@@ -171,6 +172,11 @@ func TestAnAgentThatRepeatsAFailureIsStopped(t *testing.T) {
 	w := &world{results: map[string][]string{"ls": slices.Repeat([]string{"FAIL"}, 9)}, replies: slices.Repeat([]string{"$ ls"}, 9)}
 	// Three times in its state, and three in the fallback.
 	expect(t, w, must(w.run(t, compiled("Look around."), contracts.Limits{})), "", false, slices.Repeat([]string{"ls"}, 6)...)
+}
+
+func TestAnEditThatIsAskedForAgainEndsTheState(t *testing.T) {
+	w := &world{replies: slices.Repeat([]string{`@edit {"file_path":"a"}`}, 9)}
+	expect(t, w, must(w.run(t, compiled("Look around."), contracts.Limits{})), "done", true, "edit")
 }
 
 func TestABadReplyIsRepaired(t *testing.T) {
