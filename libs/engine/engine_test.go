@@ -184,6 +184,11 @@ func TestABadReplyIsRepaired(t *testing.T) {
 	expect(t, w, must(w.run(t, compiled(ship), contracts.Limits{})), "done", true, "go test", "git tag v1", "git push")
 }
 
+func TestACommandIsNotRunWithItsPlaceholder(t *testing.T) {
+	w := &world{replies: slices.Insert(slices.Clone(confirmAndTag), 2, `{"command":"git tag <version>"}`), answers: []string{"Yes."}}
+	expect(t, w, must(w.run(t, compiled(ship), contracts.Limits{})), "done", true, "go test", "git tag v1", "git push")
+}
+
 func TestTheFallbackObeysTheRules(t *testing.T) {
 	w := &world{answers: []string{"Yes."}, replies: []string{
 		"!", "$ git tag v1", `@ask_user {"message":"Ship?"}`, "$ git tag v1", "All done.", "$ git push", "Shipped.",

@@ -5,10 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"regexp"
 	"slices"
+	"strings"
+	"sync"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
 
 	"github.com/skillwright/skillwright/contracts"
 	"github.com/skillwright/skillwright/libs/machine"
@@ -162,6 +166,9 @@ func (p *Performer) askState(ctx context.Context, r *Run, room int) (contracts.S
 	request.Schema, request.MaxTokens = p.replySchema(r), maxReply
 	warned := false
 	reply, usage, err := model.Ask(ctx, model.Retrying(p.Model), request, func(reply jsontext.Value) error {
+		if left := placeholderLeft(r.effect.Prompt, reply); left != "" {
+			return fmt.Errorf("%s is a placeholder: put its real value from the run in its place", left)
+		}
 		// Stepping is pure, so it can be tried. The model gets one chance to put a made-up id right.
 		_, next, err := r.m.Step(r.config, r.eventOf(string(reply)))
 		if len(next.Refused) > 0 && next.Refused[0].Rule.Kind == contracts.RuleSeen && r.effect.Kind == contracts.StateModel && !warned {
@@ -171,6 +178,19 @@ func (p *Performer) askState(ctx context.Context, r *Run, room int) (contracts.S
 		return err
 	})
 	return contracts.StepOutcome{Text: string(reply), Usage: usage}, err
+}
+
+var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<\w[\w -]*>`) })
+
+// placeholderLeft returns a placeholder in a value that a reply has only copied from the end of its prompt, or "".
+func placeholderLeft(prompt string, reply jsontext.Value) (left string) {
+	gjson.ParseBytes(reply).ForEach(func(_, value gjson.Result) bool {
+		if strings.HasSuffix(prompt, value.Str) {
+			left = placeholder().FindString(value.Str)
+		}
+		return left == ""
+	})
+	return left
 }
 
 func (p *Performer) askAgent(ctx context.Context, r *Run, room int) (contracts.StepOutcome, error) {
