@@ -185,7 +185,8 @@ func TestABadReplyIsRepaired(t *testing.T) {
 }
 
 func TestACommandIsNotRunWithItsPlaceholder(t *testing.T) {
-	w := &world{replies: slices.Insert(slices.Clone(confirmAndTag), 2, `{"command":"git tag <version>"}`), answers: []string{"Yes."}}
+	replies := slices.Concat(confirmAndTag[:2], []string{`{"command":"git tag <version>"}`, `{"version":"v1; ls"}`, `{"version":"v1"}`})
+	w := &world{replies: replies, answers: []string{"Yes."}}
 	expect(t, w, must(w.run(t, compiled(ship), contracts.Limits{})), "done", true, "go test", "git tag v1", "git push")
 }
 

@@ -5,14 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"regexp"
 	"slices"
-	"strings"
-	"sync"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/tidwall/gjson"
 
 	"github.com/skillwright/skillwright/contracts"
 	"github.com/skillwright/skillwright/libs/machine"
@@ -166,9 +162,6 @@ func (p *Performer) askState(ctx context.Context, r *Run, room int) (contracts.S
 	request.Schema, request.MaxTokens = p.replySchema(r), maxReply
 	warned := false
 	reply, usage, err := model.Ask(ctx, model.Retrying(p.Model), request, func(reply jsontext.Value) error {
-		if left := placeholderLeft(r.effect.Prompt, reply); left != "" {
-			return fmt.Errorf("%s is a placeholder: put its real value from the run in its place", left)
-		}
 		// Stepping is pure, so it can be tried. The model gets one chance to put a made-up id right.
 		_, next, err := r.m.Step(r.config, r.eventOf(string(reply)))
 		if len(next.Refused) > 0 && next.Refused[0].Rule.Kind == contracts.RuleSeen && r.effect.Kind == contracts.StateModel && !warned {
@@ -177,20 +170,11 @@ func (p *Performer) askState(ctx context.Context, r *Run, room int) (contracts.S
 		}
 		return err
 	})
-	return contracts.StepOutcome{Text: string(reply), Usage: usage}, err
-}
-
-var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<\w[\w -]*>`) })
-
-// placeholderLeft returns a placeholder in a value that a reply has only copied from the end of its prompt, or "".
-func placeholderLeft(prompt string, reply jsontext.Value) (left string) {
-	gjson.ParseBytes(reply).ForEach(func(_, value gjson.Result) bool {
-		if strings.HasSuffix(prompt, value.Str) {
-			left = placeholder().FindString(value.Str)
-		}
-		return left == ""
-	})
-	return left
+	o := contracts.StepOutcome{Text: string(reply), Usage: usage}
+	if err == nil && r.effect.Kind == contracts.StateModel {
+		err = p.fillPlaceholders(ctx, r, room, &o)
+	}
+	return o, err
 }
 
 func (p *Performer) askAgent(ctx context.Context, r *Run, room int) (contracts.StepOutcome, error) {
@@ -199,12 +183,9 @@ func (p *Performer) askAgent(ctx context.Context, r *Run, room int) (contracts.S
 	for _, tool := range p.Tools.List() {
 		request.Tools = append(request.Tools, model.Tool{Name: tool.Name, Description: tool.Description, Schema: tool.Schema})
 	}
-	text := func(name string) jsontext.Value {
-		return object([]string{name}, func(string) jsontext.Value { return schema{Type: contracts.TypeString}.json() })
-	}
 	request.Tools = append(request.Tools,
-		model.Tool{Name: askUser, Description: "Say something to the user, and wait for the answer.", Schema: text("message")},
-		model.Tool{Name: giveUp, Description: "End the task because it cannot be done.", Schema: text("reason")},
+		model.Tool{Name: askUser, Description: "Say something to the user, and wait for the answer.", Schema: textObject("message")},
+		model.Tool{Name: giveUp, Description: "End the task because it cannot be done.", Schema: textObject("reason")},
 	)
 	reply, err := model.Retrying(p.Model).Complete(ctx, request)
 	if err != nil {

@@ -114,3 +114,8 @@ func asType(offered []guard.Value, t contracts.Type) []guard.Value {
 	}
 	return all
 }
+
+// textObject returns the schema of an object that has one string.
+func textObject(name string) jsontext.Value {
+	return object([]string{name}, func(string) jsontext.Value { return schema{Type: contracts.TypeString}.json() })
+}

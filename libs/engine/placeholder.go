@@ -1,0 +1,61 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
+
+	"github.com/skillwright/skillwright/contracts"
+	"github.com/skillwright/skillwright/libs/model"
+)
+
+var (
+	placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<\w[\w -]*>`) })
+	// plainWord matches what means the same to a shell wherever it stands.
+	plainWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w.][\w./@:+-]*$`) })
+)
+
+// fillPlaceholders mends a reply that has only copied a command from the end of its prompt.
+// A small model does that however it is corrected, but can say what each placeholder stands for.
+func (p *Performer) fillPlaceholders(ctx context.Context, r *Run, room int, o *contracts.StepOutcome) error {
+	for _, name := range r.effect.Writes {
+		command := gjson.Get(o.Text, name).Str
+		if !strings.HasSuffix(r.effect.Prompt, command) {
+			continue
+		}
+		for left := placeholder().FindString(command); left != ""; left = placeholder().FindString(command) {
+			word, usage, err := p.askWord(ctx, r, room, left, command)
+			o.Usage.InputTokens, o.Usage.OutputTokens = o.Usage.InputTokens+usage.InputTokens, o.Usage.OutputTokens+usage.OutputTokens
+			if err != nil {
+				return err
+			}
+			command = strings.ReplaceAll(command, left, word)
+			if o.Text, err = sjson.Set(o.Text, name, command); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (p *Performer) askWord(ctx context.Context, r *Run, room int, left, command string) (word string, _ contracts.Usage, _ error) {
+	key := strings.Trim(left, "<>")
+	var b strings.Builder
+	r.history(&b, len(r.events), room)
+	fmt.Fprintf(&b, "# Your task\nGive the real value of %s in: %s\n\nReply with a JSON object that has:\n- %s (string)", left, command, key)
+	request := &model.Request{System: system(r.m), Messages: []model.Message{{Role: model.User, Text: b.String()}}, Schema: textObject(key), MaxTokens: maxReply}
+	_, usage, err := model.Ask(ctx, model.Retrying(p.Model), request, func(reply jsontext.Value) error {
+		if word = gjson.GetBytes(reply, key).Str; !plainWord().MatchString(word) {
+			return errors.New("the value must be one plain word")
+		}
+		return nil
+	})
+	return word, usage, err
+}
