@@ -42,9 +42,9 @@ func TestAnOutsideAgentSendsLittle(t *testing.T) {
 func TestInvalidMessagesSayWhy(t *testing.T) {
 	for _, test := range []struct{ topic, data, want string }{
 		{"trace.recorded.x", `{"id":`, "not JSON"},
-		{"trace.recorded.x", `{"id":"1"}`, "missing properties: 'trace'"},
+		{"trace.recorded.x", `{"id":"1"}`, "exactly one of the forms"},
 		{"trace.recorded.x", `{"id":"1","trace":{"format":"skillwright.trace/2","events":[]}}`, "/trace/format"},
-		{"trace.recorded.x", `{"id":"1","trace":{"format":"skillwright.trace/1","events":[{"kind":"robot"}]}}`, "/trace/events/0/kind"},
+		{"trace.recorded.x", `{"id":"1","trace":{"format":"skillwright.trace/1","events":[{"kind":"robot"}]}}`, "/trace/events/kind"},
 		{"build.requested.x", `{"id":"1","source":"../x"}`, "/source"},
 		{"build.cancelled.x", `{"id":"1"}`, "no message belongs"},
 	} {

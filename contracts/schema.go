@@ -1,14 +1,14 @@
 package contracts
 
 import (
-	"bytes"
+	"cmp"
 	"embed"
-	"errors"
 	"fmt"
+	"strings"
 	"sync"
 
 	"github.com/go-json-experiment/json"
-	"github.com/santhosh-tekuri/jsonschema/v5"
+	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/tidwall/gjson"
 )
 
@@ -17,7 +17,7 @@ import (
 //go:embed schemas/*.json
 var schemaFiles embed.FS
 
-// schemas maps a name to its *jsonschema.Schema. Each is compiled on first use, since most commands need none.
+// schemas maps a name to its *jsonschema.Resolved. Each is compiled on first use, since most commands need none.
 var schemas sync.Map
 
 // Validate checks data against schemas/<name>.json.
@@ -30,31 +30,41 @@ func Validate(name string, data []byte) error {
 	if err := json.Unmarshal(data, &value); err != nil {
 		return fmt.Errorf("not JSON: %w", err)
 	}
-	err = schema.Validate(value)
-	if invalid, ok := errors.AsType[*jsonschema.ValidationError](err); ok {
-		for len(invalid.Causes) > 0 {
-			invalid = invalid.Causes[0]
-		}
-		return fmt.Errorf("not a valid %s: at %q: %s", name, invalid.InstanceLocation, invalid.Message)
+	if err := schema.Validate(value); err != nil {
+		return fmt.Errorf("not a valid %s: %s", name, Violation(err))
 	}
-	return err
+	return nil
 }
 
-func compileSchema(name string) (*jsonschema.Schema, error) {
+// Violation words an error of validation by the members that lead to the fault, and not by the parts of the schema.
+func Violation(err error) string {
+	path, message := "", err.Error()
+	for strings.HasPrefix(message, "validating ") {
+		var place string
+		place, message, _ = strings.Cut(message, ": ")
+		if parts := strings.Split(place, "/"); len(parts) > 2 && parts[len(parts)-2] == "properties" {
+			path += "/" + parts[len(parts)-1]
+		}
+	}
+	if strings.HasPrefix(message, "oneOf: ") {
+		message = "it must have exactly one of the forms that its schema gives"
+	}
+	return fmt.Sprintf("at %s: %s", cmp.Or(path, "/"), message)
+}
+
+func compileSchema(name string) (*jsonschema.Resolved, error) {
 	if schema, ok := schemas.Load(name); ok {
-		return schema.(*jsonschema.Schema), nil
+		return schema.(*jsonschema.Resolved), nil
 	}
 	text, err := schemaFiles.ReadFile("schemas/" + name + ".json")
 	if err != nil {
 		return nil, err
 	}
-	compiler := jsonschema.NewCompiler()
-	compiler.AssertFormat = true
-	url := "skillwright:///" + name
-	if err := compiler.AddResource(url, bytes.NewReader(text)); err != nil {
+	var parsed jsonschema.Schema
+	if err := parsed.UnmarshalJSON(text); err != nil {
 		return nil, err
 	}
-	schema, err := compiler.Compile(url)
+	schema, err := parsed.Resolve(nil)
 	if err != nil {
 		return nil, err
 	}

@@ -167,9 +167,9 @@ func TestDecodeRefusesOtherFormats(t *testing.T) {
 	}
 }
 
-func TestFormatsAreAsserted(t *testing.T) {
+func TestABadTimeIsRefused(t *testing.T) {
 	const letter = `{"format":"skillwright.dead-letter/1","subject":"s","service":"s","reason":"r","data":"","time":"noon"}`
-	if err := Validate("dead-letter", []byte(letter)); err == nil || !strings.Contains(err.Error(), "/time") {
-		t.Errorf("Validate: %v, want an error at /time", err)
+	if _, err := Decode[DeadLetter]([]byte(letter), "skillwright.dead-letter/1"); err == nil || !strings.Contains(err.Error(), "/time") {
+		t.Errorf("Decode: %v, want an error at /time", err)
 	}
 }

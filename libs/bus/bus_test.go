@@ -114,7 +114,7 @@ func TestInvalidMessageIsKeptAndBlocksNothing(t *testing.T) {
 			return err
 		}
 		if err := b.ServeWhile(ctx, answering(context.Cause), func(ctx context.Context) error {
-			if _, err := watch.Next(ctx); err == nil || !strings.Contains(err.Error(), "missing properties: 'source'") {
+			if _, err := watch.Next(ctx); err == nil || !strings.Contains(err.Error(), `missing properties: ["source"]`) {
 				t.Errorf("the sender heard %v", err)
 			}
 			return ask(ctx, b)

@@ -24,8 +24,7 @@ func TestAskRepairs(t *testing.T) {
 	equal(t, "value", string(value), passed)
 	equal(t, "usage", usage, tokens(30, 6))
 	equal(t, "the caller's messages", len(r.Messages), 1)
-	contains(t, s.sent(2, "messages.3.content").Str,
-		"at /: it has properties that the schema does not list; at /: missing properties: 'why'; at /ok: expected boolean, but got string")
+	contains(t, s.sent(2, "messages.3.content").Str, `at /ok: type: yes has type "string", want "boolean"`)
 	contains(t, s.sent(2, "messages.5.content").Str, "give a reason")
 }
 
