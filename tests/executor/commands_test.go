@@ -7,8 +7,10 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
 
 	"github.com/skillwright/skillwright/contracts"
 	"github.com/skillwright/skillwright/libs/bus"
@@ -173,5 +175,30 @@ func TestARunIsBlockedWhereItsWorkFolderIsMissing(t *testing.T) {
 	u.run(0, "runs", "resume", blocked.Get("run").Str)
 	if note, err := os.ReadFile(filepath.Join(work, "note")); string(note) != "hi" {
 		t.Errorf("note = %q, %v", note, err)
+	}
+}
+
+func TestARunOutlastsItsModelsOutage(t *testing.T) {
+	t.Parallel()
+	const secret = "ghp" + "_a1B2c3D4e5F6g7H8a1B2c3D4e5F6g7H8a1B2"
+	var up atomic.Bool
+	u := newUser(t, "").with("OPENAI_BASE_URL=" + modeltest.Serve(t, func(*model.Request) (*model.Reply, error) {
+		if !up.Load() {
+			return nil, &model.Error{Kind: model.Outage, RetryAfter: time.Millisecond}
+		}
+		return &model.Reply{Text: `{"key":"` + secret + `"}`}, nil
+	}))
+	m := chain(contracts.State{Kind: contracts.StateModel, Prompt: "Give the key.", Writes: []string{"key"}})
+	m.Variables, m.Terminals[0].Output = []contracts.Variable{{Name: "key", Type: contracts.TypeString}}, []string{"key"}
+	parked := u.run(1, "run", u.file(m), "--model", "openai/scripted")
+	expect(t, parked, map[string]any{"phase": "blocked"})
+
+	up.Store(true)
+	run := parked.Get("run").Str
+	expect(t, u.run(0, "runs", "resume", run), map[string]any{"phase": "done", "output.key": secret})
+	for _, listing := range []gjson.Result{u.run(0, "runs", "show", run), u.run(0, "runs", "list").Get("runs.0")} {
+		if strings.Contains(listing.Raw, secret) || !listing.Get("output.key").Exists() {
+			t.Errorf("want the output, redacted, in %s", listing.Raw)
+		}
 	}
 }
