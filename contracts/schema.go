@@ -17,7 +17,7 @@ import (
 //go:embed schemas/*.json
 var schemaFiles embed.FS
 
-// schemas maps a name to its *jsonschema.Resolved. Each is compiled on first use, since most commands need none.
+// schemas maps a name to its Schema. Each is compiled on first use, since most commands need none.
 var schemas sync.Map
 
 // Validate checks data against schemas/<name>.json.
@@ -30,14 +30,31 @@ func Validate(name string, data []byte) error {
 	if err := json.Unmarshal(data, &value); err != nil {
 		return fmt.Errorf("not JSON: %w", err)
 	}
-	if err := schema.Validate(value); err != nil {
-		return fmt.Errorf("not a valid %s: %s", name, Violation(err))
+	if err := schema.Check(value); err != nil {
+		return fmt.Errorf("not a valid %s: %w", name, err)
 	}
 	return nil
 }
 
-// Violation words an error of validation by the members that lead to the fault, and not by the parts of the schema.
-func Violation(err error) string {
+// A Schema is a JSON Schema, ready to check values.
+type Schema struct{ resolved *jsonschema.Resolved }
+
+// ParseSchema loads nothing that a schema refers to: some come from skills and tools, which must not make us read files.
+func ParseSchema(text []byte) (Schema, error) {
+	var parsed jsonschema.Schema
+	if err := parsed.UnmarshalJSON(text); err != nil {
+		return Schema{}, err
+	}
+	resolved, err := parsed.Resolve(nil)
+	return Schema{resolved}, err
+}
+
+// Check returns a fault of a decoded value, worded by the members that lead to it and not by the parts of the schema.
+func (s Schema) Check(value any) error {
+	err := s.resolved.Validate(value)
+	if err == nil {
+		return nil
+	}
 	path, message := "", err.Error()
 	for strings.HasPrefix(message, "validating ") {
 		var place string
@@ -49,27 +66,22 @@ func Violation(err error) string {
 	if strings.HasPrefix(message, "oneOf: ") {
 		message = "it must have exactly one of the forms that its schema gives"
 	}
-	return fmt.Sprintf("at %s: %s", cmp.Or(path, "/"), message)
+	return fmt.Errorf("at %s: %s", cmp.Or(path, "/"), message)
 }
 
-func compileSchema(name string) (*jsonschema.Resolved, error) {
+func compileSchema(name string) (Schema, error) {
 	if schema, ok := schemas.Load(name); ok {
-		return schema.(*jsonschema.Resolved), nil
+		return schema.(Schema), nil
 	}
 	text, err := schemaFiles.ReadFile("schemas/" + name + ".json")
 	if err != nil {
-		return nil, err
+		return Schema{}, err
 	}
-	var parsed jsonschema.Schema
-	if err := parsed.UnmarshalJSON(text); err != nil {
-		return nil, err
+	schema, err := ParseSchema(text)
+	if err == nil {
+		schemas.Store(name, schema)
 	}
-	schema, err := parsed.Resolve(nil)
-	if err != nil {
-		return nil, err
-	}
-	schemas.Store(name, schema)
-	return schema, nil
+	return schema, err
 }
 
 // Decode decodes a stored value, and refuses one that is not of the given format.

@@ -82,3 +82,11 @@ type Usage struct {
 	InputTokens  int64 `json:"input_tokens"`
 	OutputTokens int64 `json:"output_tokens"`
 }
+
+// Plus returns the sum of two usages.
+func (u Usage) Plus(more Usage) Usage {
+	return Usage{u.InputTokens + more.InputTokens, u.OutputTokens + more.OutputTokens}
+}
+
+// Total returns the tokens in and out together.
+func (u Usage) Total() int64 { return u.InputTokens + u.OutputTokens }

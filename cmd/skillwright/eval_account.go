@@ -30,7 +30,7 @@ func resultLine(p eval.Progress) string {
 	if !r.Solved() {
 		outcome = "not solved: " + r.Unmet[0]
 	}
-	tokens := r.Trace.Usage.InputTokens + r.Trace.Usage.OutputTokens
+	tokens := r.Trace.Usage.Total()
 	return fmt.Sprintf("%s (%s, %s): %s", line, count(int(tokens), "token"), time.Duration(r.Millis)*time.Millisecond, outcome)
 }
 

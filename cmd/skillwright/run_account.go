@@ -27,7 +27,7 @@ func redacted(s contracts.RunStatus) contracts.RunStatus {
 }
 
 func spent(s contracts.RunStatus) string {
-	return fmt.Sprintf("%s, %s", count(int(s.Usage.InputTokens+s.Usage.OutputTokens), "token"), time.Duration(s.Millis)*time.Millisecond)
+	return fmt.Sprintf("%s, %s", count(int(s.Usage.Total()), "token"), time.Duration(s.Millis)*time.Millisecond)
 }
 
 // stepLine words a step that is under way, with what the run has spent before it.

@@ -10,6 +10,7 @@ import (
 	"github.com/skillwright/skillwright/contracts"
 	"github.com/skillwright/skillwright/libs/build"
 	"github.com/skillwright/skillwright/libs/compile"
+	"github.com/skillwright/skillwright/libs/fault"
 	"github.com/skillwright/skillwright/libs/machine"
 	"github.com/skillwright/skillwright/libs/skill"
 	"github.com/skillwright/skillwright/libs/validate"
@@ -38,7 +39,7 @@ func checkSkill(path string) Result {
 	if err != nil {
 		return r // Lint has said why.
 	}
-	if e, ok := errors.AsType[*skill.Error](compile.CheckConfig(s)); ok {
+	if e, ok := errors.AsType[*fault.Error](compile.CheckConfig(s)); ok {
 		r.Findings = append(r.Findings, contracts.Finding{
 			Severity: contracts.SeverityError, Code: "bad-config", File: filepath.Join(s.Dir, contracts.ConfigFile), Line: e.Line,
 			Message: e.Err.Error(), Fix: "correct the file; the manual's page on rules lists its keys",

@@ -15,6 +15,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/skillwright/skillwright/contracts"
+	"github.com/skillwright/skillwright/libs/fault"
 	"github.com/skillwright/skillwright/libs/guard"
 	"github.com/skillwright/skillwright/libs/operation"
 	"github.com/skillwright/skillwright/libs/rule"
@@ -32,7 +33,7 @@ type configLines struct {
 }
 
 func configError(line int, format string, args ...any) error {
-	return &skill.Error{File: contracts.ConfigFile, Line: line, Err: fmt.Errorf(format, args...)}
+	return &fault.Error{File: contracts.ConfigFile, Line: line, Err: fmt.Errorf(format, args...)}
 }
 
 // yamlError words the first fault that the YAML library found. It gives the line only within its text.

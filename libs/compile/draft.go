@@ -80,7 +80,7 @@ func Text(s *skill.Skill, tools []contracts.Tool) (*contracts.Machine, error) {
 	return d.Machine(NewSummary())
 }
 
-// CheckConfig returns what is wrong with a skill's skillwright.yaml, as a *skill.Error, or nil.
+// CheckConfig returns what is wrong with a skill's skillwright.yaml, as a *fault.Error, or nil.
 func CheckConfig(s *skill.Skill) error {
 	if _, err := s.ReadFile(contracts.ConfigFile); errors.Is(err, fs.ErrNotExist) {
 		return nil

@@ -149,7 +149,7 @@ func (p *Performer) ask(ctx context.Context, r *Run) (o contracts.StepOutcome, e
 		} else {
 			o, err = p.askState(ctx, r, room)
 		}
-		o.Usage.InputTokens, o.Usage.OutputTokens = o.Usage.InputTokens+spent.InputTokens, o.Usage.OutputTokens+spent.OutputTokens
+		o.Usage = o.Usage.Plus(spent)
 		if e, ok := errors.AsType[*model.Error](err); !ok || e.Kind != model.Overflow {
 			break
 		}

@@ -32,7 +32,7 @@ func (p *Performer) fillPlaceholders(ctx context.Context, r *Run, room int, o *c
 		}
 		for left := placeholder().FindString(command); left != ""; left = placeholder().FindString(command) {
 			word, usage, err := p.askWord(ctx, r, room, left, command)
-			o.Usage.InputTokens, o.Usage.OutputTokens = o.Usage.InputTokens+usage.InputTokens, o.Usage.OutputTokens+usage.OutputTokens
+			o.Usage = o.Usage.Plus(usage)
 			if err != nil {
 				return err
 			}

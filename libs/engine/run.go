@@ -128,8 +128,7 @@ func (r *Run) Apply(o contracts.StepOutcome) {
 	if r.task.Kind == Done {
 		return
 	}
-	r.status.Usage.InputTokens += o.Usage.InputTokens
-	r.status.Usage.OutputTokens += o.Usage.OutputTokens
+	r.status.Usage = r.status.Usage.Plus(o.Usage)
 	r.status.Elapsed += time.Duration(o.Millis) * time.Millisecond
 	switch {
 	case o.Error != "":
@@ -151,7 +150,7 @@ func (r *Run) limitReached() string {
 		return fmt.Sprintf("%d steps", r.limits.Steps)
 	case s.Elapsed.Milliseconds() >= r.limits.Millis:
 		return (time.Duration(r.limits.Millis) * time.Millisecond).String()
-	case s.Usage.InputTokens+s.Usage.OutputTokens >= r.limits.Tokens:
+	case s.Usage.Total() >= r.limits.Tokens:
 		return fmt.Sprintf("%d tokens", r.limits.Tokens)
 	}
 	return ""

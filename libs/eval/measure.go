@@ -51,7 +51,7 @@ func measure(m *machine.Machine, runs []*contracts.EvalResult) map[Measure]fract
 	}
 	always, paths := true, make([][]string, len(runs))
 	for i, r := range runs {
-		broken, tokens := breaches(m, r), float64(r.Trace.Usage.InputTokens+r.Trace.Usage.OutputTokens)
+		broken, tokens := breaches(m, r), float64(r.Trace.Usage.Total())
 		var calls int
 		paths[i], calls = pathOf(r.Trace)
 		always = always && r.Solved()

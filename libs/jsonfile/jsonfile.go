@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -32,6 +33,20 @@ func At(path string, err error) error {
 		return fmt.Errorf("%s:%d: %w", path, e.Line, e.Err)
 	}
 	return fmt.Errorf("%s: %w", path, err)
+}
+
+// ReadFile is Read on a file, whose path its errors name.
+func ReadFile(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data, err := Read(file)
+	if err != nil {
+		return nil, At(path, err)
+	}
+	return data, nil
 }
 
 // Read returns the one JSON value in r, as UTF-8 without a byte-order mark.

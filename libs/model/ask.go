@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/skillwright/skillwright/contracts"
@@ -18,12 +19,16 @@ const maxRepairs = 2
 // is not is told why and asked again, twice at most, and then the error is [Malformed]. So check's errors should be
 // written for the model. The usage covers every try, also on error.
 func Ask(ctx context.Context, m Model, r *Request, check func(jsontext.Value) error) (jsontext.Value, contracts.Usage, error) {
-	schema, err := compileSchema(r.Schema)
+	schema, err := contracts.ParseSchema(r.Schema)
 	if err != nil {
 		return nil, contracts.Usage{}, errorf(Refused, "the reply's schema is invalid: %v", err)
 	}
 	return insist(ctx, m.Complete, r, func(value jsontext.Value) error {
-		if err := validate(schema, value); err != nil || check == nil {
+		var decoded any
+		if err := json.Unmarshal(value, &decoded); err != nil {
+			return err
+		}
+		if err := schema.Check(decoded); err != nil || check == nil {
 			return err
 		}
 		return check(value)
@@ -45,7 +50,7 @@ func insist(ctx context.Context, complete completeFunc, r *Request, check func(j
 			}
 			return nil, spent, err
 		}
-		spent = sum(spent, reply.Usage)
+		spent = spent.Plus(reply.Usage)
 
 		value, err := findObject(reply.Text)
 		if err == nil {

@@ -57,12 +57,8 @@ func charge(err error, spent contracts.Usage) error {
 		return err
 	}
 	charged := *failure
-	charged.Usage = sum(failure.Usage, spent)
+	charged.Usage = failure.Usage.Plus(spent)
 	return &charged
-}
-
-func sum(a, b contracts.Usage) contracts.Usage {
-	return contracts.Usage{InputTokens: a.InputTokens + b.InputTokens, OutputTokens: a.OutputTokens + b.OutputTokens}
 }
 
 // excerpt makes another program's words fit for an error: one short line, without the given keys.

@@ -27,14 +27,14 @@ func (m retrying) Complete(ctx context.Context, r *Request) (*Reply, error) {
 		reply, err := m.Model.Complete(ctx, r)
 		if err == nil {
 			charged := *reply
-			charged.Usage = sum(reply.Usage, spent)
+			charged.Usage = reply.Usage.Plus(spent)
 			return &charged, nil
 		}
 		failure, ok := errors.AsType[*Error](err)
 		if !ok || try >= failure.Kind.tries() {
 			return nil, charge(err, spent)
 		}
-		spent = sum(spent, failure.Usage)
+		spent = spent.Plus(failure.Usage)
 		select {
 		case <-time.After(min(max(failure.RetryAfter, pause.NextBackOff()), maxWait)):
 		case <-ctx.Done():

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 
 	"github.com/tidwall/gjson"
@@ -16,14 +15,9 @@ import (
 // ReadTools reads declarations of tools in the format of OpenAI, Anthropic or
 // MCP: an array, or an object that holds one under "tools".
 func ReadTools(path string) ([]contracts.Tool, error) {
-	file, err := os.Open(path)
+	data, err := jsonfile.ReadFile(path)
 	if err != nil {
 		return nil, err
-	}
-	defer file.Close()
-	data, err := jsonfile.Read(file)
-	if err != nil {
-		return nil, jsonfile.At(path, err)
 	}
 	tools, err := decodeTools(gjson.ParseBytes(data))
 	if err != nil {

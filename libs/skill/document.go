@@ -10,6 +10,8 @@ import (
 	"github.com/yuin/goldmark/v2/ast"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/skillwright/skillwright/libs/fault"
 )
 
 // A document is a parsed Markdown file.
@@ -69,12 +71,12 @@ func parseDocument(name string, data []byte) (*document, error) {
 func decode(name string, data []byte) (string, error) {
 	data, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
 	if err != nil {
-		return "", fileError(name, err)
+		return "", fault.Of(name, err)
 	}
 	text := strings.ReplaceAll(strings.ReplaceAll(string(data), "\r\n", "\n"), "\r", "\n")
 	if before, _, found := strings.Cut(text, "\x00"); found {
 		line := 1 + strings.Count(before, "\n")
-		return "", &Error{File: name, Line: line, Err: fmt.Errorf("%w: found a NUL byte; save the file as UTF-8", ErrNotText)}
+		return "", &fault.Error{File: name, Line: line, Err: fmt.Errorf("%w: found a NUL byte; save the file as UTF-8", ErrNotText)}
 	}
 	return text, nil
 }

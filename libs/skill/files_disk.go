@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/skillwright/skillwright/libs/fault"
 )
 
 // diskFiles are the files of a skill's folder. Both list and stat reach a file
@@ -44,7 +46,7 @@ func (d *diskFiles) walk(l *listing, trail []node) error {
 	folder := trail[len(trail)-1]
 	children, err := os.ReadDir(folder.target)
 	if err != nil {
-		return fileError(d.name(folder.rel), err)
+		return fault.Of(d.name(folder.rel), err)
 	}
 	for _, child := range children {
 		n, err := d.admit(trail, child.Name())
@@ -52,7 +54,7 @@ func (d *diskFiles) walk(l *listing, trail []node) error {
 		case errors.Is(err, fs.ErrNotExist):
 			continue
 		case err != nil:
-			return fileError(d.name(path.Join(folder.rel, child.Name())), err)
+			return fault.Of(d.name(path.Join(folder.rel, child.Name())), err)
 		case n.info.IsDir():
 			if err = l.addFolder(); err == nil {
 				err = d.walk(l, append(trail, n))
@@ -69,13 +71,13 @@ func (d *diskFiles) walk(l *listing, trail []node) error {
 
 func (d *diskFiles) stat(rel string) (file, error) {
 	if !fs.ValidPath(rel) {
-		return file{}, fileError(d.name(rel), fs.ErrNotExist)
+		return file{}, fault.Of(d.name(rel), fs.ErrNotExist)
 	}
 	trail := []node{{target: d.root}}
 	for name := range strings.SplitSeq(rel, "/") {
 		n, err := d.admit(trail, name)
 		if err != nil {
-			return file{}, fileError(d.name(rel), err)
+			return file{}, fault.Of(d.name(rel), err)
 		}
 		if !n.info.IsDir() {
 			if n.rel != rel {
@@ -85,7 +87,7 @@ func (d *diskFiles) stat(rel string) (file, error) {
 		}
 		trail = append(trail, n)
 	}
-	return file{}, fileError(d.name(rel), fs.ErrNotExist)
+	return file{}, fault.Of(d.name(rel), fs.ErrNotExist)
 }
 
 // admit returns the named child of the last folder of trail. The error is
@@ -136,7 +138,7 @@ func (d *diskFiles) read(f file) ([]byte, error) {
 	}
 	data, err := os.ReadFile(filepath.Join(d.root, filepath.FromSlash(f.path)))
 	if err != nil {
-		return nil, fileError(d.name(f.path), err)
+		return nil, fault.Of(d.name(f.path), err)
 	}
 	return data, nil
 }

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"io/fs"
 	"sync"
+
+	"github.com/skillwright/skillwright/libs/fault"
 )
 
 // loneFiles are the files of a Markdown file that shares its folder with
@@ -31,7 +33,7 @@ func (l *loneFiles) stat(rel string) (file, error) {
 	}
 	i, ok := search(list, rel)
 	if !ok {
-		return file{}, fileError(l.name(rel), fs.ErrNotExist)
+		return file{}, fault.Of(l.name(rel), fs.ErrNotExist)
 	}
 	return list[i], nil
 }

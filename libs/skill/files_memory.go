@@ -5,6 +5,7 @@ import (
 	"io/fs"
 
 	"github.com/skillwright/skillwright/contracts"
+	"github.com/skillwright/skillwright/libs/fault"
 )
 
 // memoryFiles are the files of a packed bundle.
@@ -19,10 +20,10 @@ func newMemoryFiles(b contracts.Bundle) (*memoryFiles, error) {
 	data := make(map[string][]byte, len(b.Files))
 	for _, f := range b.Files {
 		if !fs.ValidPath(f.Path) || f.Path == "." {
-			return nil, fileError(f.Path, errors.New("not a clean path within the bundle"))
+			return nil, fault.Of(f.Path, errors.New("not a clean path within the bundle"))
 		}
 		if _, ok := data[f.Path]; ok {
-			return nil, fileError(f.Path, errors.New("listed twice in the bundle"))
+			return nil, fault.Of(f.Path, errors.New("listed twice in the bundle"))
 		}
 		data[f.Path] = f.Data
 		if err := l.add(file{path: f.Path, size: int64(len(f.Data)), executable: f.Executable}); err != nil {
@@ -37,7 +38,7 @@ func (m *memoryFiles) list() ([]file, error) { return m.files, nil }
 func (m *memoryFiles) stat(rel string) (file, error) {
 	i, ok := search(m.files, rel)
 	if !ok {
-		return file{}, fileError(rel, fs.ErrNotExist)
+		return file{}, fault.Of(rel, fs.ErrNotExist)
 	}
 	return m.files[i], nil
 }

@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/skillwright/skillwright/libs/fault"
 )
 
 // Find returns the skills at or under path, sorted, each in a form that [Load]
@@ -17,7 +19,7 @@ import (
 func Find(path string) ([]string, error) {
 	info, err := os.Stat(path)
 	if err != nil {
-		return nil, fileError(path, err)
+		return nil, fault.Of(path, err)
 	}
 	if !info.IsDir() {
 		if _, _, err := locate(path); err != nil {
@@ -51,7 +53,7 @@ type place struct {
 func (f *finder) search(top string) error {
 	target, err := resolve(top)
 	if err != nil {
-		return fileError(top, err)
+		return fault.Of(top, err)
 	}
 	strays := 0 // folders that belong to no skill
 	for queue := []place{{path: top, target: target}}; len(queue) > 0; queue = queue[1:] {
@@ -63,7 +65,7 @@ func (f *finder) search(top string) error {
 		children, err := os.ReadDir(p.target)
 		if err != nil {
 			if p.depth == 0 {
-				return fileError(top, err)
+				return fault.Of(top, err)
 			}
 			continue // No client can load what it may not read.
 		}

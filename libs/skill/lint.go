@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/skillwright/skillwright/contracts"
+	"github.com/skillwright/skillwright/libs/fault"
 )
 
 // A Report is what [Lint] has to say about one skill.
@@ -80,7 +81,7 @@ func failure(path string, err error) contracts.Finding {
 	case errors.Is(err, ErrLimit):
 		c = overLimit
 	}
-	if e, ok := errors.AsType[*Error](err); ok {
+	if e, ok := errors.AsType[*fault.Error](err); ok {
 		return c.finding(e.File, max(e.Line, 1), e.Err.Error())
 	}
 	return c.finding(path, 1, err.Error())

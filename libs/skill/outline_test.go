@@ -8,6 +8,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/skillwright/skillwright/libs/fault"
 	"github.com/skillwright/skillwright/libs/skill"
 )
 
@@ -141,7 +142,7 @@ func FuzzOpen(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		s, err := open(text)
 		if err != nil {
-			if _, ok := errors.AsType[*skill.Error](err); !ok {
+			if _, ok := errors.AsType[*fault.Error](err); !ok {
 				t.Fatalf("the error %q names no file", err)
 			}
 			return

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/skillwright/skillwright/contracts"
+	"github.com/skillwright/skillwright/libs/fault"
 )
 
 const (
@@ -45,11 +46,11 @@ func Load(path string) (*Skill, error) {
 	}
 	abs, err := filepath.Abs(dir)
 	if err != nil {
-		return nil, fileError(dir, err)
+		return nil, fault.Of(dir, err)
 	}
 	root, err := resolve(abs)
 	if err != nil {
-		return nil, fileError(dir, err)
+		return nil, fault.Of(dir, err)
 	}
 	disk := &diskFiles{dir: dir, root: root, entry: entry}
 	s := &Skill{Dir: dir, Entry: entry, folder: filepath.Base(abs), files: disk}
@@ -135,21 +136,21 @@ func (s *Skill) Pack() (contracts.Bundle, error) {
 func locate(path string) (dir, entry string, err error) {
 	info, err := os.Stat(path)
 	if err != nil {
-		return "", "", fileError(path, err)
+		return "", "", fault.Of(path, err)
 	}
 	if !info.IsDir() {
 		if !isMarkdown(path) {
-			return "", "", fileError(path, fmt.Errorf("%w: not a Markdown file", ErrNoSkill))
+			return "", "", fault.Of(path, fmt.Errorf("%w: not a Markdown file", ErrNoSkill))
 		}
 		return filepath.Dir(path), filepath.Base(path), nil
 	}
 	children, err := os.ReadDir(path)
 	if err != nil {
-		return "", "", fileError(path, err)
+		return "", "", fault.Of(path, err)
 	}
 	entry, ok := entryAmong(children)
 	if !ok {
-		return "", "", fileError(path, fmt.Errorf("%w: the folder has no %s", ErrNoSkill, entryName))
+		return "", "", fault.Of(path, fmt.Errorf("%w: the folder has no %s", ErrNoSkill, entryName))
 	}
 	return filepath.Clean(path), entry, nil
 }

@@ -16,14 +16,9 @@ import (
 
 // ReadServers reads a file of the form {"mcpServers": {NAME: SERVER}}. It sorts the servers by name, and expands nothing.
 func ReadServers(path string) ([]contracts.MCPServer, error) {
-	file, err := os.Open(path)
+	data, err := jsonfile.ReadFile(path)
 	if err != nil {
 		return nil, err
-	}
-	defer file.Close()
-	data, err := jsonfile.Read(file)
-	if err != nil {
-		return nil, jsonfile.At(path, err)
 	}
 	var config struct {
 		Servers map[string]struct {

@@ -116,7 +116,7 @@ func (c *conversation) addChat(messages []message) (spent contracts.Usage, err e
 			}
 			c.assistant(cmp.Or(m.Content.message(), m.Refusal), calls)
 			// A simulated user has usage too, but that is not what the agent cost.
-			spent = sum(spent, m.Usage.usage())
+			spent = spent.Plus(m.Usage.usage())
 		case "tool", "function":
 			if m.Requestor != "user" {
 				c.finish(m.answer())

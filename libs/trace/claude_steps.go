@@ -47,7 +47,7 @@ func readThread(lines []*claudeLine) *threadReader {
 	}
 	for _, reply := range r.replies {
 		if len(r.steps) > 0 {
-			r.steps[reply.step].usage = sum(r.steps[reply.step].usage, reply.usage)
+			r.steps[reply.step].usage = r.steps[reply.step].usage.Plus(reply.usage)
 		}
 	}
 	return r

@@ -114,7 +114,7 @@ func (c *cutter) extend(u *use, steps []step) {
 		if u.size += len(e.Text) + len(e.Args) + len(e.Result); c.onlyUses && u.size > wholeUseSize {
 			abridge(&e)
 		}
-		t.Events, t.Usage = append(t.Events, e), sum(t.Usage, steps[i].usage)
+		t.Events, t.Usage = append(t.Events, e), t.Usage.Plus(steps[i].usage)
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/sourcegraph/conc"
 
 	"github.com/skillwright/skillwright/contracts"
+	"github.com/skillwright/skillwright/libs/fault"
 )
 
 // partSize is how many bytes of a transcript are read before it is asked to hand over
@@ -17,7 +18,7 @@ import (
 const partSize = 8 << 20
 
 // Decode yields the traces in one stream, which may be gzip. Like [Read], it
-// yields each problem as an [*Error] and goes on. Problems and made-up ids use name.
+// yields each problem as an [*fault.Error] and goes on. Problems and made-up ids use name.
 func Decode(name string, r io.Reader) iter.Seq2[*contracts.Trace, error] {
 	return func(yield func(*contracts.Trace, error) bool) {
 		stem, _ := splitName(name)
@@ -55,13 +56,13 @@ type decoder struct {
 func (d *decoder) decode(file string, r io.Reader) {
 	text, err := openText(r)
 	if err != nil {
-		d.report(result{err: &Error{File: file, Line: 1, Err: err}})
+		d.report(result{err: &fault.Error{File: file, Line: 1, Err: err}})
 		return
 	}
 	s := scanner{file: file, in: newWindow(text)}
 	defer s.in.release()
 	if _, err := s.in.skipSpace(); errors.Is(err, io.EOF) && file == d.file && d.transcript == nil {
-		d.report(result{err: &Error{File: file, Line: 1, Err: errEmpty}})
+		d.report(result{err: &fault.Error{File: file, Line: 1, Err: errEmpty}})
 	}
 	for bad := 0; !d.stopped; {
 		rec, err := s.next()
@@ -76,7 +77,7 @@ func (d *decoder) decode(file string, r io.Reader) {
 		}
 		d.report(result{err: err, live: errors.Is(err, errCutShort) && len(s.in.data) == 0})
 		if bad++; bad == maxBadRecords {
-			d.report(result{err: &Error{File: file, Line: s.in.line, Err: errBadRecords}})
+			d.report(result{err: &fault.Error{File: file, Line: s.in.line, Err: errBadRecords}})
 			return
 		}
 	}
@@ -92,7 +93,7 @@ func (d *decoder) take(rec record, file string) error {
 		if d.transcript != nil {
 			return nil
 		}
-		return &Error{File: file, Line: rec.line, Err: unknownFormat()}
+		return &fault.Error{File: file, Line: rec.line, Err: unknownFormat()}
 	}
 	if f.open != nil && f != d.format {
 		d.flush(true)
@@ -111,7 +112,7 @@ func (d *decoder) take(rec record, file string) error {
 		err = d.convert(f, rec, file)
 	}
 	if err != nil {
-		return &Error{File: file, Line: rec.line, Err: fmt.Errorf("%s: %w", f.name, err)}
+		return &fault.Error{File: file, Line: rec.line, Err: fmt.Errorf("%s: %w", f.name, err)}
 	}
 	return nil
 }
@@ -183,14 +184,14 @@ func (d *decoder) finish() {
 		d.send(problem)
 	}
 	if !d.yielded {
-		d.send(result{err: &Error{File: d.file, Line: 1, Err: errNoTraces}, foreign: true})
+		d.send(result{err: &fault.Error{File: d.file, Line: 1, Err: errNoTraces}, foreign: true})
 	}
 }
 
 // deliver is the one way out for a trace, so none escapes the limit. The trace has been redacted.
 func (d *decoder) deliver(r result, file string, line int) {
 	if len(r.trace.Events) > maxEvents {
-		d.send(result{err: &Error{File: file, Line: line, Err: errEvents}})
+		d.send(result{err: &fault.Error{File: file, Line: line, Err: errEvents}})
 		return
 	}
 	r.trace.Format = contracts.TraceFormat

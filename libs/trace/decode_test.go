@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/skillwright/skillwright/contracts"
+	"github.com/skillwright/skillwright/libs/fault"
 	"github.com/skillwright/skillwright/libs/trace"
 )
 
@@ -181,7 +182,7 @@ func FuzzDecode(f *testing.F) {
 		results := 0
 		for got, err := range decode(text) {
 			if results++; err != nil {
-				if problem, ok := errors.AsType[*trace.Error](err); !ok || problem.Line < 1 || got != nil {
+				if problem, ok := errors.AsType[*fault.Error](err); !ok || problem.Line < 1 || got != nil {
 					t.Fatalf("the problem %q has no line, or comes with a trace", err)
 				}
 				continue

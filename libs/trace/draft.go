@@ -34,9 +34,9 @@ func (d *draft) prompt(text, origin string) {
 
 func (d *draft) spend(u contracts.Usage) {
 	if s := d.latest(); s != nil {
-		s.usage = sum(s.usage, u)
+		s.usage = s.usage.Plus(u)
 	} else {
-		d.early = sum(d.early, u)
+		d.early = d.early.Plus(u)
 	}
 }
 
@@ -74,7 +74,7 @@ func (d *draft) call(c call) bool {
 // done returns the session, once all results are known.
 func (d *draft) done() session {
 	if d.latest() != nil {
-		d.steps[0].usage = sum(d.steps[0].usage, d.early)
+		d.steps[0].usage = d.steps[0].usage.Plus(d.early)
 	}
 	for i, e := range d.events {
 		if d.steps[i].event = e; e.Kind == contracts.EventTool && !e.Error {

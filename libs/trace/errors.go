@@ -3,29 +3,11 @@ package trace
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"reflect"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 )
-
-// An Error is a problem with one file or one record.
-type Error struct {
-	File string
-	// Line counts from 1, in the decompressed text. It is 0 where the file could not be opened, and for a folder.
-	Line int
-	Err  error
-}
-
-func (e *Error) Error() string {
-	if e.Line == 0 {
-		return fmt.Sprintf("%s: %v", e.File, e.Err)
-	}
-	return fmt.Sprintf("%s:%d: %v", e.File, e.Line, e.Err)
-}
-
-func (e *Error) Unwrap() error { return e.Err }
 
 var (
 	errEmpty         = errors.New("the file is empty")
@@ -35,14 +17,6 @@ var (
 	errCutShort      = errors.New("the record is cut short; is the file still being written?")
 	errOpenList      = errors.New("the file is cut short: it ends inside a list")
 )
-
-// fileError reports a failure of the file system without naming the path twice.
-func fileError(path string, err error) *Error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
-	return &Error{File: path, Err: err}
-}
 
 // misfit words a failure to unmarshal in the terms of the file instead of Go's. It happened in the member that some names lead to.
 func misfit(path []string, err error) error {

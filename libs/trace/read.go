@@ -10,6 +10,7 @@ import (
 	"github.com/sourcegraph/conc"
 
 	"github.com/skillwright/skillwright/contracts"
+	"github.com/skillwright/skillwright/libs/fault"
 )
 
 // readAhead is how many traces of one file may wait for the caller.
@@ -18,7 +19,7 @@ const readAhead = 32
 // Read yields the traces in files and folders: the paths in the order given, the
 // files of a folder and its subfolders by name, and each file once.
 //
-// A problem is yielded as an [*Error] with a nil trace, and reading goes on. Files
+// A problem is yielded as an [*fault.Error] with a nil trace, and reading goes on. Files
 // in a folder that are plainly no traces are passed over, but a folder without any is a problem.
 //
 // A few files are decoded ahead, in parallel, so memory is bounded by
@@ -93,7 +94,7 @@ func (s *source) decode(onlyUses bool, yield func(result) bool) {
 	for _, path := range files {
 		f, err := os.Open(path)
 		if err != nil {
-			d.report(result{err: fileError(path, err)})
+			d.report(result{err: fault.Of(path, err)})
 			continue
 		}
 		d.decode(path, f)

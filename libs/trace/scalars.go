@@ -102,7 +102,3 @@ func (t tokenCount) usage() contracts.Usage {
 		OutputTokens: int64(max(t.Completion, t.Output)),
 	}
 }
-
-func sum(a, b contracts.Usage) contracts.Usage {
-	return contracts.Usage{InputTokens: a.InputTokens + b.InputTokens, OutputTokens: a.OutputTokens + b.OutputTokens}
-}

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/skillwright/skillwright/libs/fault"
 )
 
 // A scanner cuts a stream of JSON into records. A record is a value at the top
@@ -34,7 +36,7 @@ const (
 	inEnvelope
 )
 
-// next returns the next record, an *Error for one that is damaged, or io.EOF.
+// next returns the next record, an *fault.Error for one that is damaged, or io.EOF.
 func (s *scanner) next() (record, error) {
 	for {
 		indent, err := s.in.skipSpace()
@@ -165,7 +167,7 @@ func (s *scanner) skipDamage(err error, indent int) error {
 		s.in.consume(len(s.in.data))
 		return s.end(s.in.err)
 	}
-	problem := &Error{File: s.file, Line: s.in.line, Err: err}
+	problem := &fault.Error{File: s.file, Line: s.in.line, Err: err}
 	if errors.Is(err, errRecordSize) {
 		problem.Err = errRecordSize
 	} else if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
@@ -199,5 +201,5 @@ func (s *scanner) end(err error) error {
 		err = errOpenList
 	}
 	s.place, s.in.err = atTop, io.EOF
-	return &Error{File: s.file, Line: s.in.line, Err: err}
+	return &fault.Error{File: s.file, Line: s.in.line, Err: err}
 }

@@ -50,7 +50,7 @@ func (s *step) noteSkills() {
 // callsOf keeps only the calls of a subagent, whose messages are not to or from the user. All its usage is added to spent.
 func callsOf(steps []step, spent *contracts.Usage) []step {
 	for i := range steps {
-		*spent, steps[i].usage = sum(*spent, steps[i].usage), contracts.Usage{}
+		*spent, steps[i].usage = spent.Plus(steps[i].usage), contracts.Usage{}
 	}
 	return slices.DeleteFunc(steps, func(s step) bool { return s.event.Kind != contracts.EventTool })
 }

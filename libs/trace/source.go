@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/skillwright/skillwright/contracts"
+	"github.com/skillwright/skillwright/libs/fault"
 )
 
 // A source is a file to decode or, if err is set, a problem to report in its place.
@@ -22,7 +23,7 @@ type source struct {
 	outcome contracts.Outcome
 	// folder is the path that was named, if the file was not named itself.
 	folder string
-	err    *Error
+	err    *fault.Error
 	// closesFolder marks the problem to report if the folder turns out to hold no traces.
 	closesFolder bool
 }
@@ -33,12 +34,12 @@ func listSources(paths []string) []*source {
 	for _, path := range paths {
 		switch info, err := os.Stat(path); {
 		case err != nil:
-			sources = append(sources, &source{err: fileError(path, err)})
+			sources = append(sources, &source{err: fault.Of(path, err)})
 		case info.IsDir():
 			for file, err := range walk(path) {
 				sources = append(sources, &source{path: file, folder: path, err: err})
 			}
-			sources = append(sources, &source{folder: path, err: &Error{File: path, Err: errNoTraces}, closesFolder: true})
+			sources = append(sources, &source{folder: path, err: &fault.Error{File: path, Err: errNoTraces}, closesFolder: true})
 		default:
 			sources = append(sources, &source{path: path})
 		}
@@ -50,14 +51,14 @@ func listSources(paths []string) []*source {
 }
 
 // walk yields the files under a folder whose names allow that they hold traces.
-func walk(folder string) iter.Seq2[string, *Error] {
-	return func(yield func(string, *Error) bool) {
+func walk(folder string) iter.Seq2[string, *fault.Error] {
+	return func(yield func(string, *fault.Error) bool) {
 		// With a final separator, a folder that is a symbolic link is entered too.
 		root := folder + string(filepath.Separator)
 		_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 			switch {
 			case err != nil:
-				if !yield("", fileError(path, err)) {
+				if !yield("", fault.Of(path, err)) {
 					return fs.SkipAll
 				}
 			case entry.IsDir():

@@ -64,8 +64,7 @@ func (c *Counter) Add(t *contracts.Trace) {
 
 func (total *Total) count(t *contracts.Trace) {
 	total.Uses++
-	total.Spent.InputTokens += t.Usage.InputTokens
-	total.Spent.OutputTokens += t.Usage.OutputTokens
+	total.Spent = total.Spent.Plus(t.Usage)
 }
 
 // Report returns the account of the uses so far.
