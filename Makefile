@@ -3,7 +3,7 @@ GOLANGCI_LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v
 .PHONY: build test race lint accuracy experiment-retail experiment-release bench
 
 build:
-	go build -trimpath -ldflags='-s -w' -o bin/ ./cmd/skillwright
+	CGO_ENABLED=0 go build -trimpath -ldflags='-s -w' -o bin/ ./cmd/skillwright
 
 test:
 	go test work

@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"os"
-	"os/signal"
 	"slices"
 	"strings"
 
@@ -65,7 +64,6 @@ func runHook(cmd *cobra.Command, h *hook.Hook, client string) (err error) {
 			return err
 		}
 	}
-	signal.Reset()                   // A client that gives up on its hook must be able to end it.
 	h.UserHome, _ = os.UserHomeDir() // Without one, only the project's skills are found.
 	out, fault := h.Handle(cmd.InOrStdin())
 	if fault != nil {

@@ -20,8 +20,13 @@ func main() { os.Exit(run()) }
 
 // run returns the exit code: 0 for fine, 1 for findings, 2 for bad usage or input.
 func run() int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
+	ctx := context.Background()
+	// A client that gives up on its hook must be able to end it. To catch signals and let them go again would take a quarter of the call.
+	if !isHookCall(os.Args[1:]) {
+		var stop context.CancelFunc
+		ctx, stop = signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+		defer stop()
+	}
 	root := newRoot()
 	switch err := root.ExecuteContext(ctx); {
 	case err == nil:

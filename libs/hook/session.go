@@ -31,6 +31,7 @@ const forgotten = 7 * 24 * time.Hour
 //	state.json      the state, which is small and is rewritten
 //	N.log           the trace of use N, which only grows
 //	N.seen          the tokens that use N has seen, which only grows
+//	N.records       its calls on each key, which only grows
 //	N.machine.json  the part of its machine that following needs
 type session struct {
 	*Hook

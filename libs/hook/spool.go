@@ -93,7 +93,7 @@ func (s *session) spool(log string) error {
 		}
 	}
 	stem := strings.TrimSuffix(log, logFile)
-	return errors.Join(os.RemoveAll(stem+seenFile), os.RemoveAll(stem+machineFile), os.Remove(log))
+	return errors.Join(history(stem).remove(), os.RemoveAll(stem+machineFile), os.Remove(log))
 }
 
 // spoolAll spools every log in the session, whatever its state says.

@@ -1,13 +1,9 @@
 package hook
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"strings"
-	"sync"
 
 	"github.com/skillwright/skillwright/contracts"
 	"github.com/skillwright/skillwright/libs/guardrail"
@@ -48,6 +44,7 @@ type use struct {
 const (
 	logFile     = ".log"
 	seenFile    = ".seen"
+	recordsFile = ".records"
 	machineFile = ".machine.json"
 )
 
@@ -68,7 +65,7 @@ func (s *session) prepare(u *use) error {
 		if spec, err := contracts.Decode[contracts.Machine](data, contracts.MachineFormat); err == nil {
 			if u.m, err = machine.New(spec); err == nil && u.m.CanResume(&u.Progress) {
 				u.follower = u.m.Resume(u.Progress)
-				u.follower.Ledger.Seen.Drained = seenIn(s.path(u.file(seenFile)))
+				s.history(u).answerFor(&u.follower.Ledger)
 				u.resumeGuardrails()
 				return nil
 			}
@@ -90,20 +87,10 @@ func (s *session) prepare(u *use) error {
 	for i := range recording.Events {
 		u.follower.Event(&recording.Events[i])
 	}
-	if err := os.Remove(s.path(u.file(seenFile))); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return nil
+	return s.history(u).remove()
 }
 
-// seenIn returns the test of whether a file lists a token. The file is read only if a rule asks.
-func seenIn(name string) func(token string) bool {
-	tokens := sync.OnceValue(func() []byte {
-		data, _ := os.ReadFile(name) // There is no file before the first token.
-		return data
-	})
-	return func(token string) bool { return bytes.Contains(tokens(), []byte(" "+token+" ")) }
-}
+func (s *session) history(u *use) history { return history(s.path(u.file(""))) }
 
 // add records an event on which neither rules nor guardrails have a say.
 func (u *use) add(e contracts.Event) {
@@ -143,16 +130,13 @@ func (s *session) flush(u *use) error {
 	if err := appendTo(s.path(u.file(logFile)), log); err != nil || u.follower == nil {
 		return err
 	}
-	var seen []byte
-	if tokens := u.follower.Ledger.Seen.Drain(); len(tokens) > 0 {
-		seen = []byte(" " + strings.Join(tokens, " ") + " ")
-	}
 	u.m.Rules.Trim(&u.follower.Ledger)
+	err := s.history(u).drain(&u.follower.Ledger)
 	u.Progress = u.follower.Progress
 	if len(u.m.Guardrails.All) > 0 {
 		u.Guardrails = &u.guardrails.State
 	}
-	return appendTo(s.path(u.file(seenFile)), seen)
+	return err
 }
 
 func appendTo(name string, data []byte) error {

@@ -64,7 +64,7 @@ func (r *rule) fault(l *Ledger, args string) string {
 			}
 		}
 	case contracts.RuleAtMost:
-		if l.Watches[r.count].Records[key].Count >= r.Max {
+		if l.record(r.count, key).Count >= r.Max {
 			return "ran more than " + times(r.Max) + r.onKey(key)
 		}
 	case contracts.RuleNever:
@@ -78,7 +78,7 @@ func (r *rule) orderFault(l *Ledger, key string) string {
 	switch {
 	case h.Revoked:
 		return "came after " + operation.Describe(r.Needs) + " had failed"
-	case h.First == 0, r.Key != nil && h.Records[key].Count == 0:
+	case h.First == 0, r.Key != nil && l.record(r.needs, key).Count == 0:
 		return "came before any successful " + operation.Describe(r.Needs) + r.onKey(key)
 	case r.voided(l, h.Last):
 		return "came after " + operation.Describe(r.VoidedBy) + ", with no " + operation.Describe(r.Needs) + " since"
@@ -87,7 +87,7 @@ func (r *rule) orderFault(l *Ledger, key string) string {
 }
 
 func (r *rule) conditionFault(l *Ledger, key string) string {
-	record := l.Watches[r.needs].Records[key]
+	record := l.record(r.needs, key)
 	if record.Count == 0 {
 		return fmt.Sprintf("needs `%s`, but no %s%s had shown it", r.If, operation.Describe(r.Needs), r.onKey(key))
 	}

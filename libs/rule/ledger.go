@@ -16,6 +16,8 @@ type Ledger struct {
 	Dialogue Dialogue  `json:"dialogue"`
 	Watches  []History `json:"watches"`
 	Seen     Memory    `json:"seen,omitzero"`
+	// Drained returns what the records of a watch and a key that Drain has handed out add up to.
+	Drained func(watch int, key string) Record `json:"-"`
 }
 
 // A History is what became of the calls that one watch matches.
@@ -34,6 +36,21 @@ type History struct {
 type Record struct {
 	Count  int    `json:"count"`
 	Result string `json:"result,omitzero"`
+}
+
+// Then returns the record of r's calls followed by later's.
+func (r Record) Then(later Record) Record {
+	if later.Count == 0 {
+		return r
+	}
+	return Record{r.Count + later.Count, later.Result}
+}
+
+func (l *Ledger) record(watch int, key string) Record {
+	if l.Drained == nil {
+		return l.Watches[watch].Records[key]
+	}
+	return l.Drained(watch, key).Then(l.Watches[watch].Records[key])
 }
 
 // NewLedger returns the ledger of a run that has not begun.

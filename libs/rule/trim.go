@@ -32,6 +32,16 @@ func (s *Set) Trim(l *Ledger) {
 	}
 }
 
+// Drain takes the records out of a history that has many, for a caller that stores them
+// apart and answers for them through Ledger.Drained. A few keys that recur stay where they are.
+func (h *History) Drain() (records map[string]Record) {
+	const few = 16
+	if len(h.Records) > few {
+		records, h.Records = h.Records, nil
+	}
+	return records
+}
+
 // trimmedField is a length, for each field, below which a result is not worth trimming again.
 const trimmedField = 48
 
