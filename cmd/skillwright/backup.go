@@ -22,7 +22,8 @@ func newBackup() *cobra.Command {
 		Long: `Backup writes every skill, version, trace, journal, dead letter and queued event to FILE,
 which must be new. The services may go on meanwhile. Journals hold real values, so only
 you may read the file.`,
-		Args: cobra.ExactArgs(1),
+		Example: "  skillwright backup store.zip",
+		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			account := struct {
 				File    string     `json:"file"`
@@ -31,6 +32,7 @@ you may read the file.`,
 			if _, err := os.Lstat(account.File); err == nil {
 				return fmt.Errorf("%s exists, and backup overwrites nothing: give another name", account.File)
 			}
+			working(cmd, "writing the backup")
 			if err := onBus(cmd, func(ctx context.Context, n node) (err error) {
 				account.Streams, err = writeBackup(ctx, n.bus, account.File)
 				return err
@@ -72,13 +74,15 @@ reads every version and trace against its digest.
 
 Runs that had not ended stay where they were, since they may have got further after the
 backup: see "runs list".`,
-		Args: cobra.ExactArgs(1),
+		Example: "  skillwright restore store.zip",
+		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			backup, err := bus.OpenBackup(args[0])
 			if err != nil {
 				return err
 			}
 			defer backup.Close()
+			working(cmd, "restoring %s", count(len(backup.Streams), "stream"))
 			if err := onBus(cmd, func(ctx context.Context, n node) error { return n.bus.Restore(ctx, backup) }); err != nil {
 				return err
 			}
@@ -86,6 +90,7 @@ backup: see "runs list".`,
 				Time   time.Time         `json:"time"`
 				Skills []store.Inventory `json:"skills"`
 			}{Time: backup.Time}
+			working(cmd, "checking each version and trace")
 			if err := onBus(cmd, func(ctx context.Context, n node) (err error) {
 				account.Skills, err = n.store.Verify(ctx)
 				for i := 0; i < len(account.Skills) && err == nil; i++ {

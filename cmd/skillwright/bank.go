@@ -20,7 +20,8 @@ func newBank() *cobra.Command {
 		Short: "Look at the programs, operations and skeletons that skills share",
 		Long: `Each version that is published brings its operations, its programs and its machine,
 the skeleton, into the bank. A build asks the bank before it makes a program.`,
-		Args: cobra.NoArgs,
+		Example: "  skillwright bank list\n  skillwright bank show report_py.total",
+		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			return errors.New("name a command: list, search, show, retire, restore, freeze or thaw")
 		},
@@ -77,7 +78,13 @@ func kindOrder(kind contracts.AssetKind) int {
 }
 
 func newBankList() *cobra.Command {
-	cmd := &cobra.Command{Use: "list", Short: "List the bank's assets", Args: cobra.NoArgs}
+	cmd := &cobra.Command{
+		Use:     "list",
+		Short:   "List the bank's assets",
+		Long:    `List gives each program, operation and skeleton with its status, its uses and the skills that have it.`,
+		Example: "  skillwright bank list --kind program",
+		Args:    cobra.NoArgs,
+	}
 	only := addKindFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		return onIndex(cmd, func(_ context.Context, _ *bank.Bank, x *bank.Index) (assetsAccount, error) {
@@ -100,6 +107,7 @@ func newBankSearch() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "search WORD...",
 		Short:   "Find assets by the words of their names and guidance",
+		Long:    `Search lists the assets that share a word with the query, the best first, each after its score.`,
 		Example: "  skillwright bank search --kind program total of a column",
 		Args:    cobra.MinimumNArgs(1),
 	}
@@ -125,10 +133,11 @@ const assetHelp = "ASSET is a name, or the first digits of an id."
 
 func newBankShow() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "show ASSET",
-		Short: "Show an asset's contract and uses, and a program's source and versions",
-		Long:  assetHelp,
-		Args:  cobra.ExactArgs(1),
+		Use:     "show ASSET",
+		Short:   "Show an asset's contract and uses, and a program's source and versions",
+		Long:    "Show prints all that the bank knows of one asset.\n" + assetHelp,
+		Example: "  skillwright bank show report_py.total",
+		Args:    cobra.ExactArgs(1),
 	}
 	only := addKindFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -145,10 +154,11 @@ func newBankShow() *cobra.Command {
 
 func newBankDecision(verb, short string, retired bool) *cobra.Command {
 	return &cobra.Command{
-		Use:   verb + " ASSET",
-		Short: short,
-		Long:  short + ". A skill that reuses it is affected when it is next built.\n" + assetHelp,
-		Args:  cobra.ExactArgs(1),
+		Use:     verb + " ASSET",
+		Short:   short,
+		Long:    short + ". A skill that reuses it is affected when it is next built.\n" + assetHelp,
+		Example: "  skillwright bank " + verb + " report_py.total",
+		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return onIndex(cmd, func(ctx context.Context, b *bank.Bank, x *bank.Index) (a assetsAccount, _ error) {
 				e, err := x.Find(args[0], "")
@@ -177,7 +187,10 @@ func newBankSwitch(verb, short string, turn func(*bank.Bank, context.Context) er
 	return &cobra.Command{
 		Use:   verb,
 		Short: short,
-		Args:  cobra.NoArgs,
+		Long: short + `.
+While it is frozen, builds still reuse what is there, and traces are still archived.`,
+		Example: "  skillwright bank " + verb,
+		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := onBus(cmd, func(ctx context.Context, n node) error { return turn(n.bank, ctx) }); err != nil {
 				return err

@@ -95,6 +95,7 @@ func runBuild(cmd *cobra.Command, o buildOptions) error {
 			return err
 		}
 	}
+	working(cmd, "compiling %s, and checking it against %s", request.Skill.Name, count(traces.read, "trace"))
 	var stored *client.Result
 	var contents *build.Contents
 	if err := onNode(cmd, func(ctx context.Context, n node) (err error) {
@@ -120,6 +121,7 @@ func runBuild(cmd *cobra.Command, o buildOptions) error {
 	}); err != nil {
 		return err
 	}
+	working(cmd, "compressing the skill, and writing the build")
 	if contents.Workload, err = compress.Tally(cmd.Context(), source.Bundle, contracts.Workload{}, traces.set.All()); err != nil {
 		return err
 	}

@@ -34,6 +34,7 @@ func consult(cmd *cobra.Command, o buildOptions, request *client.Request, source
 		return nil, err
 	}
 
+	working(cmd, "finding what to ask")
 	var job *assist.Job
 	if err := onBus(cmd, func(ctx context.Context, n node) error {
 		traces, err := assist.Archive(ctx, n.store, request.Skill.Key(), request.Traces)
@@ -45,14 +46,10 @@ func consult(cmd *cobra.Command, o buildOptions, request *client.Request, source
 		return nil, err
 	}
 	questions, estimate := job.Estimate()
-	p := progress(cmd)
-	p.linef("estimated cost: %s for %s to %s, and more for each proposal, within the budget of %d",
+	progress(cmd).linef("estimated cost: %s for %s to %s, and more for each proposal, within the budget of %d",
 		count(int(estimate), "token"), count(questions, "question"), o.model, o.budget)
 
-	tell := func(string) {}
-	if watched() {
-		tell = func(topic string) { p.linef("asking about %s", topic) }
-	}
+	tell := func(topic string) { working(cmd, "asking %s about %s", o.model, topic) }
 	result, err := job.Run(cmd.Context(), model.Budgeted(cache, o.budget), tell)
 	if cmd.Context().Err() != nil {
 		return nil, errInterrupted

@@ -53,6 +53,7 @@ func runCheck(cmd *cobra.Command, paths []string, o checkOptions) error {
 			return err
 		}
 	}
+	working(cmd, "checking")
 	results, problems := checkAll(store, paths)
 	account := struct {
 		Results []check.Result `json:"results"`

@@ -18,8 +18,11 @@ func newDead() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "dead",
 		Short: "List, retry and drop the messages that the services have given up",
-		Args:  cobra.NoArgs,
-		RunE:  func(*cobra.Command, []string) error { return errors.New("name a command: list, show, retry or drop") },
+		Long: `A message that is invalid, or that a service has failed on too often, becomes a dead letter
+with a number and a reason. Mend the cause, and then retry it.`,
+		Example: "  skillwright dead list\n  skillwright dead retry --all",
+		Args:    cobra.NoArgs,
+		RunE:    func(*cobra.Command, []string) error { return errors.New("name a command: list, show, retry or drop") },
 	}
 	cmd.AddCommand(newDeadList(), newDeadShow(), newDeadRetry(), newDeadDrop())
 	return cmd
@@ -100,7 +103,10 @@ func newDeadList() *cobra.Command {
 	return &cobra.Command{
 		Use:   "list",
 		Short: "List the dead letters, the oldest first, each with its reason",
-		Args:  cobra.NoArgs,
+		Long: `List gives the number, time, service, subject and reason of each dead letter, and marks
+those that cannot be retried.`,
+		Example: "  skillwright dead list",
+		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			var account struct {
 				Letters []letterAccount `json:"letters"`
@@ -123,9 +129,11 @@ func newDeadList() *cobra.Command {
 
 func newDeadShow() *cobra.Command {
 	return &cobra.Command{
-		Use:   "show NUMBER",
-		Short: "Show a dead letter with its message",
-		Args:  cobra.ExactArgs(1),
+		Use:     "show NUMBER",
+		Short:   "Show a dead letter with its message",
+		Long:    `Show prints why a service gave a message up, and the message. "dead list" has the numbers.`,
+		Example: "  skillwright dead show 7",
+		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return eachLetter(cmd, args, func(_ context.Context, _ *bus.DeadLetters, l *bus.Letter) error {
 				return emit(cmd, l, func(p printer) {
@@ -157,6 +165,7 @@ func newDeadRetry() *cobra.Command {
 becomes a new letter. --all passes over the messages that are invalid.
 
 Where no service is running, the next command that runs them takes the messages up.`,
+		Example: "  skillwright dead retry 7 8\n  skillwright dead retry --all",
 	}
 	all := takeLetters(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -188,7 +197,12 @@ Where no service is running, the next command that runs them takes the messages 
 }
 
 func newDeadDrop() *cobra.Command {
-	cmd := &cobra.Command{Use: "drop NUMBER... | --all", Short: "Remove dead letters for good"}
+	cmd := &cobra.Command{
+		Use:     "drop NUMBER... | --all",
+		Short:   "Remove dead letters for good",
+		Long:    `Drop removes letters, and their messages are never handled.`,
+		Example: "  skillwright dead drop 7",
+	}
 	takeLetters(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		var account struct {

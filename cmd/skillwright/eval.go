@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -52,7 +53,7 @@ makes again the runs that had errors. It exits with 1 if some still have.`,
 	flags.StringSliceVar(&f.arms, "arms", nil, "the `ARMS` to run, with commas between (default none,skill,prompt,machine)")
 	flags.StringVar(&f.tag, "tag", "", "take only the tasks that have this `TAG`")
 	flags.IntVarP(&f.jobs, "jobs", "j", 1, "the runs to make at once")
-	flags.StringVar(&f.grader, "grader", "", "the `MODEL` that grades prose expectations (default --model)")
+	flags.StringVar(&f.grader, "grader", "", "the model, as `PROVIDER/NAME`, that grades prose expectations (default --model)")
 	flags.StringVar(&f.results, "results", "", "the `FILE` that keeps results and traces (default in SKILLWRIGHT_HOME)")
 	flags.BoolVar(&f.fresh, "fresh", false, "reuse no earlier result")
 	flags.Uint64Var(&f.seed, "seed", 1, "the seed of the intervals' bootstrap")
@@ -88,7 +89,7 @@ func runEval(cmd *cobra.Command, ref string, f *evalFlags) error {
 		log.Forget()
 	}
 
-	report, err := evaluation.Run(cmd.Context(), log, func(p eval.Progress) { progress(cmd).linef("%s", resultLine(p)) })
+	report, err := evaluation.Run(cmd.Context(), log, observeEval(cmd))
 	if err != nil && cmd.Context().Err() != nil {
 		return fmt.Errorf("%w: the finished runs are kept, and are reused unless you pass --fresh", errInterrupted)
 	} else if err != nil {
@@ -99,6 +100,18 @@ func runEval(cmd *cobra.Command, ref string, f *evalFlags) error {
 		return err
 	}
 	return errFindings
+}
+
+// observeEval returns what logs each result of an evaluation that begins now, and tells how long the rest may take.
+func observeEval(cmd *cobra.Command) func(eval.Progress) {
+	working(cmd, "making the first run")
+	begun, made := time.Now(), 0
+	return func(p eval.Progress) {
+		progress(cmd).linef("%s", resultLine(p))
+		made++
+		left := time.Since(begun) / time.Duration(made) * time.Duration(p.Total-p.Done)
+		working(cmd, "%d of %s made, about %v for the rest", p.Done, count(p.Total, "run"), left.Round(time.Second))
+	}
 }
 
 // resultsPath returns the file that keeps a skill's results, unless a flag names another.

@@ -79,11 +79,13 @@ func runEvolve(cmd *cobra.Command, args []string, o *evolveOptions) error {
 			return err
 		}
 	}
+	working(cmd, "looking for guardrails and repairs in %s", count(h.runs, "run"))
 	outcome, err := evolve.Skill(cmd.Context(), h.machine, h.traces, o.epochs, means)
 	if err != nil {
 		return err
 	}
 
+	working(cmd, "replaying %s, and writing the build", count(h.runs, "run"))
 	contents := build.Contents{Source: h.source, Machine: outcome.Guarded(outcome.Machine)}
 	verdicts, err := gate.Verdicts(cmd.Context(), h.traces, contents.Machine)
 	if err != nil {
@@ -140,7 +142,7 @@ func (o *evolveOptions) rerunner(cmd *cobra.Command, ref string) (func(context.C
 			return 0, err
 		}
 		defer log.Close()
-		report, err := evaluation.Run(ctx, log, func(p eval.Progress) { progress(cmd).linef("%s", resultLine(p)) })
+		report, err := evaluation.Run(ctx, log, observeEval(cmd))
 		if err != nil {
 			return 0, err
 		}

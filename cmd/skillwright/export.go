@@ -56,6 +56,7 @@ func runExport(cmd *cobra.Command, args []string, o exportOptions) error {
 			return err
 		}
 	}
+	working(cmd, "scoring %s", count(h.runs, "run"))
 	account := exportAccount{Dir: o.out}
 	if account.Rows, err = training.NewExporter(h.machine, text, h.tools).Write(cmd.Context(), o.out, h.traces); err != nil {
 		return err

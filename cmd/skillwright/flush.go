@@ -27,7 +27,8 @@ func newFlush() *cobra.Command {
 		Long: `A hook never opens the store, so the traces that it records wait in a spool. Flush
 publishes them, and each skill learns from its runs. "build" and "traces publish"
 also flush the skill that they work on.`,
-		Args: cobra.NoArgs,
+		Example: "  skillwright traces flush\n  skillwright traces flush --idle 30m",
+		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			var results []*client.Result
 			if err := onNode(cmd, func(ctx context.Context, n node) error {
@@ -77,6 +78,7 @@ func flushSpool(ctx context.Context, cmd *cobra.Command, n node, idle time.Durat
 			progress(cmd).linef("keeping %s of %s until all can be read", count(len(spooled[key]), "file"), identity.Name)
 			continue
 		}
+		working(cmd, "learning from %s of %s", count(traces.read, "trace"), identity.Name)
 		result, err := n.publish(ctx, &client.Request{Skill: identity, Traces: &traces.set})
 		if err == nil {
 			err = build.Shelve(ctx, n.store, n.home, result.Skill)

@@ -22,6 +22,7 @@ func (f *formats) register(cmd *cobra.Command) {
 	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
 		switch f.stdout {
 		case "json":
+			cmd.SetErr(nil) // As under --json, there is no status line.
 			return cmd.Flags().Set("json", "true")
 		case "text", "sarif", "junit":
 			if cmd.Flags().Changed("json") && cmd.Flags().Changed("format") {
@@ -36,6 +37,7 @@ func (f *formats) register(cmd *cobra.Command) {
 
 // emit writes a result to stdout and to each file that was asked for. It calls report only if a format needs it.
 func (f *formats) emit(cmd *cobra.Command, result any, text func(printer), report func(ci.Repository) *ci.Report) error {
+	rest(cmd)
 	var errs []error
 	if f.stdout == "text" || f.stdout == "json" {
 		errs = append(errs, emit(cmd, result, text))

@@ -30,6 +30,7 @@ func gather(cmd *cobra.Command, paths []string, wanted func(*contracts.Trace) bo
 	}
 	g := new(gathered)
 	for t, err := range trace.Read(paths...) {
+		working(cmd, "reading traces: %d", g.read+g.others)
 		switch {
 		case cmd.Context().Err() != nil:
 			return nil, errInterrupted

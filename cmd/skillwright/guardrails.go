@@ -20,7 +20,7 @@ type starterAccount struct {
 
 func newGuardrails() *cobra.Command {
 	return &cobra.Command{
-		Use:   "guardrails [NAME]",
+		Use:   "guardrails [STARTER]",
 		Short: "List the starter guardrails, or print one",
 		Long: `Guardrails lists the starters, and marks with * those that a skill has by default.
 The key guardrails of skillwright.yaml turns them on and off. To change one, save it

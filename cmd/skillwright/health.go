@@ -17,7 +17,8 @@ func newHealth() *cobra.Command {
 		Short: "Ask a running service whether it is ready",
 		Long: `Health asks /readyz at ADDR, or else at SKILLWRIGHT_MONITOR, and exits with 1 unless the
 service is ready. It is the health check of an image that has no other program.`,
-		Args: cobra.MaximumNArgs(1),
+		Example: "  skillwright health 127.0.0.1:7480",
+		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			address := cmp.Or(append(args, os.Getenv("SKILLWRIGHT_MONITOR"))...)
 			if address == "" {

@@ -24,6 +24,7 @@ breaks a rule. With --enforce it refuses a call that breaks a stated rule, and a
 steps still open. "hook install" sets it up.
 
 It always exits with 0. A fault of its own lets the action through, with a notice.`,
+		Example: "  skillwright hook install --enforce\n  skillwright hook --client claude-code --enforce < event.json",
 		// Clients take exit code 2 for a refusal, so nothing here may end as other commands' errors do.
 		Args: cobra.ArbitraryArgs,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -40,7 +41,7 @@ It always exits with 0. A fault of its own lets the action through, with a notic
 			return nil
 		},
 	}
-	cmd.Flags().StringVar(&client, "client", "", "the `NAME` of the client that sends the event")
+	cmd.Flags().StringVar(&client, "client", "", "the `CLIENT` that sends the event")
 	cmd.Flags().StringArrayVar(&h.Builds, "build", nil, "follow this `BUILD` from the first event; may be repeated")
 	cmd.Flags().BoolVar(&h.Enforce, "enforce", false, "refuse what breaks a stated rule, rather than only advise")
 	cmd.Flags().StringVar(&h.Home, "home", "", "the `DIR` to use in place of SKILLWRIGHT_HOME")

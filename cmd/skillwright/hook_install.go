@@ -63,7 +63,8 @@ func newHookUninstall() *cobra.Command {
 		Short: "Remove the hook from the settings of your agents",
 		Long: `Uninstall removes the hook from the settings of each client, and shows the change.
 Your other settings and hooks, your builds and the recorded traces stay.`,
-		Args: cobra.NoArgs,
+		Example: "  skillwright hook uninstall\n  skillwright hook uninstall --client codex --project",
+		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			binary, err := settings.Binary()
 			if err != nil {

@@ -18,7 +18,7 @@ type hookTarget struct {
 }
 
 func (t *hookTarget) addFlags(cmd *cobra.Command) {
-	cmd.Flags().StringSliceVar(&t.clients, "client", nil, "claude-code, codex, gemini or cursor (repeatable; default: each one whose folder exists)")
+	cmd.Flags().StringSliceVar(&t.clients, "client", nil, "the `CLIENT`: claude-code, codex, gemini or cursor (repeatable; default: each one whose folder exists)")
 	cmd.Flags().BoolVar(&t.project, "project", false, "edit the settings of the project in this folder, not the user's")
 	cmd.Flags().BoolVar(&t.dryRun, "dry-run", false, "show the change, but do not make it")
 }

@@ -26,6 +26,7 @@ func emit(cmd *cobra.Command, result any, text func(printer)) error {
 		_, err = cmd.OutOrStdout().Write(append(data, '\n'))
 		return err
 	}
+	rest(cmd)
 	w := bufio.NewWriter(cmd.OutOrStdout())
 	text(printer{w})
 	return w.Flush()

@@ -79,6 +79,8 @@ type patchAccount struct {
 }
 
 func sendPatch(cmd *cobra.Command, ref string, change *client.Change) error {
+	working(cmd, "compressing and compiling the new text")
+	defer rest(cmd) // A watch goes on after an error.
 	var a patchAccount
 	request := &client.Request{Traces: new(archive.Set)}
 	if err := onNode(cmd, func(ctx context.Context, n node) (err error) {

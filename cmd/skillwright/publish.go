@@ -103,6 +103,7 @@ func runPublish(cmd *cobra.Command, name string, paths []string) error {
 		if _, err := flushSpool(ctx, cmd, n, sessionIdle, request.Skill.Key()); err != nil {
 			return err
 		}
+		working(cmd, "learning from %s", count(traces.read, "trace"))
 		if account.Result, err = n.publish(ctx, request); err != nil {
 			return err
 		}

@@ -40,6 +40,8 @@ func eachLocalUse(cmd *cobra.Command, use func(*contracts.Trace)) error {
 // drain hands the good traces to use, and returns the problems, each of which
 // it prints to stderr. An interrupt ends the reading and counts as a problem.
 func drain(cmd *cobra.Command, traces iter.Seq2[*contracts.Trace, error], use func(*contracts.Trace)) (problems []error) {
+	read := 0
+	working(cmd, "reading traces")
 	for t, err := range traces {
 		switch {
 		case cmd.Context().Err() != nil:
@@ -49,6 +51,8 @@ func drain(cmd *cobra.Command, traces iter.Seq2[*contracts.Trace, error], use fu
 			progress(cmd).linef("%v", err)
 			problems = append(problems, err)
 		default:
+			read++
+			working(cmd, "reading traces: %d", read)
 			use(t)
 		}
 	}

@@ -100,6 +100,7 @@ func runRollback(cmd *cobra.Command, name, prefix string) error {
 }
 
 func runUnpin(cmd *cobra.Command, name string) error {
+	working(cmd, "compiling %s with its archive", name)
 	var request *client.Request
 	var result *client.Result
 	if err := onNode(cmd, func(ctx context.Context, n node) error {

@@ -31,7 +31,7 @@ BUILD is a build folder, a machine file or a stored name[@version].
 The run is carried out by this command, unless --pool or --detach sends it to a pool or,
 on a real NATS server, an executor serves its model. It exits with 0 if the run ends
 with its work done, and with 1 if it fails or parks.`,
-		Example: "  skillwright run release --input version=1.4.0 --model openai/qwen3 --workdir .",
+		Example: "  skillwright run release --input request='Release 1.4.0' --model openai/qwen3 --workdir .",
 		Args:    cobra.ExactArgs(1),
 		RunE:    func(cmd *cobra.Command, args []string) error { return startRun(cmd, args[0], &f, &a) },
 	}

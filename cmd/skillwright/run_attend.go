@@ -98,6 +98,7 @@ func (a *attendant) drive(ctx context.Context, link worker.Link) (status contrac
 		}
 		return j.Status, nil
 	case err == nil && traced && (status.Phase == contracts.PhaseDone || status.Phase == contracts.PhaseFailed):
+		working(a.cmd, "learning from the run")
 		// The trace is stored by now, and a later command would see to it.
 		if _, err := learned.Next(ctx); err != nil && ctx.Err() == nil {
 			progress(a.cmd).linef("the run's trace was not learned from: %v", err)
@@ -156,6 +157,7 @@ func (a *attendant) relay(ctx context.Context, link worker.Link, j *journal.Jour
 }
 
 func (a *attendant) askUser(ctx context.Context, question string) (answer string, ok bool) {
+	rest(a.cmd)
 	progress(a.cmd).linef("? %s", question)
 	// A read cannot be cancelled. If it is abandoned, the command is about to exit.
 	lines := make(chan string, 1)
@@ -174,6 +176,7 @@ func (a *attendant) askUser(ctx context.Context, question string) (answer string
 func (a *attendant) show(_ contracts.RunID, s contracts.RunStatus) {
 	if s.Phase.Held() {
 		progress(a.cmd).linef("%s", stepLine(s))
+		working(a.cmd, "at step %d", s.Steps)
 	}
 }
 

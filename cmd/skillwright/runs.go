@@ -17,16 +17,47 @@ func newRuns() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "runs",
 		Short: "List, show, answer, resume and cancel runs",
-		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		Long: `Each run that "run" starts has an id and a journal, which is kept for 30 days. A run that asks a
+question, or is interrupted, waits there until it is answered or resumed.`,
+		Example: "  skillwright runs list\n  skillwright runs show RUN",
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.AddCommand(
-		&cobra.Command{Use: "list", Short: "List the runs, the latest last", Args: cobra.NoArgs, RunE: listRuns},
-		&cobra.Command{Use: "show RUN", Short: "Show a run's steps, and where it stands", Args: cobra.ExactArgs(1), RunE: showRun},
+		&cobra.Command{
+			Use:     "list",
+			Short:   "List the runs, the latest last",
+			Long:    `List gives the id, phase and skill of each run, and what it has spent.`,
+			Example: "  skillwright runs list",
+			Args:    cobra.NoArgs,
+			RunE:    listRuns,
+		},
+		&cobra.Command{
+			Use:     "show RUN",
+			Short:   "Show a run's steps, and where it stands",
+			Long:    `Show prints each step's result, with secrets redacted, and how to carry the run on if it has not ended.`,
+			Example: "  skillwright runs show RUN",
+			Args:    cobra.ExactArgs(1),
+			RunE:    showRun,
+		},
 		newAnswer(),
 		newResume(),
-		&cobra.Command{Use: "cancel RUN", Short: "End a run, and stop its call in flight", Args: cobra.ExactArgs(1), RunE: cancelRun},
-		&cobra.Command{Use: "workers", Short: "List the executors, with their pools, slots and GPUs", Args: cobra.NoArgs, RunE: listWorkers},
+		&cobra.Command{
+			Use:     "cancel RUN",
+			Short:   "End a run, and stop its call in flight",
+			Long:    `Cancel ends a run for good, wherever it is carried out. What it has done is not undone.`,
+			Example: "  skillwright runs cancel RUN",
+			Args:    cobra.ExactArgs(1),
+			RunE:    cancelRun,
+		},
+		&cobra.Command{
+			Use:     "workers",
+			Short:   "List the executors, with their pools, slots and GPUs",
+			Long:    `Workers lists the processes of "up" and "serve executor" that take runs, and how busy each is.`,
+			Example: "  skillwright runs workers",
+			Args:    cobra.NoArgs,
+			RunE:    listWorkers,
+		},
 	)
 	return cmd
 }

@@ -22,7 +22,8 @@ func newAnswer() *cobra.Command {
 
 For a run whose outcome is unknown, find out first whether its call took place. If so,
 TEXT is the call's result. If not, --again has the call made.`,
-		Args: cobra.RangeArgs(1, 2),
+		Example: "  skillwright runs answer RUN \"Yes, go ahead.\"\n  skillwright runs answer RUN --again",
+		Args:    cobra.RangeArgs(1, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 2 {
 				answer.Text = args[1]
@@ -47,7 +48,8 @@ func newResume() *cobra.Command {
 		Short: "Carry on a run that was interrupted or blocked",
 		Long: `Resume carries a run on from the end of its journal. If an executor serves the run's
 pool, it follows that. Otherwise it does the work itself, with this command's keys.`,
-		Args: cobra.ExactArgs(1),
+		Example: "  skillwright runs resume RUN",
+		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.resume(cmd, contracts.RunID(args[0]), func(ctx context.Context, j *journal.Journal) error { return j.Unblock(ctx) })
 		},

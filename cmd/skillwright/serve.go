@@ -17,7 +17,8 @@ it uses the embedded server.
 
 On SIGTERM it takes no more work, gives what it has some time to end, and hands the rest
 back. A second signal ends it at once.`,
-		Args: cobra.NoArgs,
+		Example: "  skillwright serve compiler --monitor :9464",
+		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			var names []string
 			for _, c := range cmd.Commands() {
@@ -28,7 +29,13 @@ back. A second signal ends it at once.`,
 	}
 	cmd.AddCommand(newServeExecutor(), newServeGateway())
 	for _, s := range gateServices {
-		cmd.AddCommand(asStation(&cobra.Command{Use: s.name, Short: s.job}, "the "+s.name, []service{s}, nil))
+		sub := &cobra.Command{
+			Use:     s.name,
+			Short:   s.job,
+			Long:    s.job + ", until stopped.\nIt works on the NATS server of SKILLWRIGHT_NATS_URL, and shares the work with its replicas.",
+			Example: "  SKILLWRIGHT_NATS_URL=nats://localhost:4222 skillwright serve " + s.name + " --monitor :9464",
+		}
+		cmd.AddCommand(asStation(sub, "the "+s.name, []service{s}, nil))
 	}
 	return cmd
 }

@@ -26,6 +26,7 @@ func newServeGateway() *cobra.Command {
 		Long: `The gateway's clients need SKILLWRIGHT_TOKEN or, without that, the token that it generates
 and keeps in its home. A run that they start gets the model, pool, folder, tools and limits that
 these flags give, and they can give it no more.`,
+		Example: "  skillwright serve gateway --listen 127.0.0.1:7480 --model openai/qwen3",
 	}
 	f.register(cmd)
 	cmd.Flags().StringVar(&f.model, "model", "", "the model of its runs, as `PROVIDER/NAME`")
@@ -44,7 +45,7 @@ type gatewayFlags struct {
 func (f *gatewayFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.listen, "listen", "", "answer HTTP on this `ADDR` (SKILLWRIGHT_LISTEN, or else "+defaultListen+")")
-	flags.StringSliceVar(&f.hosts, "allow-host", nil, "answer to this `NAME`, besides localhost and IP addresses (repeatable; SKILLWRIGHT_ALLOW_HOSTS)")
+	flags.StringSliceVar(&f.hosts, "allow-host", nil, "answer to this `HOST`, besides localhost and IP addresses (repeatable; SKILLWRIGHT_ALLOW_HOSTS)")
 	flags.StringVar(&f.workdir, "workdir", "", "the `DIR` in which the tools of its runs work; without it they have no local tools")
 	f.registerRights(cmd)
 }

@@ -12,6 +12,9 @@ func newTraces() *cobra.Command {
 	traces := &cobra.Command{
 		Use:   "traces",
 		Short: "Work with recorded runs",
+		Long: `A trace is the record of one run of a skill: a client's transcript, a file of chat messages,
+or what the hook has recorded. Secrets are redacted when it is read.`,
+		Example: "  skillwright traces show runs.jsonl\n  skillwright traces publish --skill release runs.jsonl",
 		// Only a command that runs has its arguments checked, and so refuses a misspelt subcommand.
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },

@@ -21,17 +21,17 @@ func newView() *cobra.Command {
 	var request view.Request
 	var state string
 	cmd := &cobra.Command{
-		Use:   "view SKILL [--entry FILE] [--task TEXT | --state ID]",
+		Use:   "view BUILD|SKILL [--entry ENTRY] [--task TEXT | --state STATE]",
 		Short: "Print just the text that an entry, a task or a state needs",
-		Long: `View prints a skill as a model should read it for one purpose, and changes no file. SKILL is
+		Long: `View prints a skill as a model should read it for one purpose, and changes no file. It takes
 a skill's folder, a Markdown file, a build or the name of a stored skill. The costs go to stderr.`,
 		Example: `  skillwright view skills/storage --task "copy a blob between accounts"`,
 		Args:    cobra.ExactArgs(1),
 		RunE:    func(cmd *cobra.Command, args []string) error { return runView(cmd, args[0], request, state) },
 	}
-	cmd.Flags().StringVar(&request.Entry, "entry", "", "start at this Markdown `FILE` of the skill, or at the SKILL.md of this folder")
+	cmd.Flags().StringVar(&request.Entry, "entry", "", "start at this `ENTRY`: a Markdown file of the skill, or a folder of it that has a SKILL.md")
 	cmd.Flags().StringVar(&request.Task, "task", "", "bring in the sections and files that this `TEXT` bears on")
-	cmd.Flags().StringVar(&state, "state", "", "show only what the state with this `ID` needs")
+	cmd.Flags().StringVar(&state, "state", "", "show only what this `STATE` of the machine needs")
 	cmd.Flags().BoolVar(&request.Unfolded, "unfolded", false, "fold no guarded section away")
 	cmd.MarkFlagsMutuallyExclusive("state", "entry")
 	cmd.MarkFlagsMutuallyExclusive("state", "task")

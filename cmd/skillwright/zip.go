@@ -66,6 +66,7 @@ func runZip(cmd *cobra.Command, path string, o zipOptions) error {
 	if err != nil {
 		return err
 	}
+	working(cmd, "compressing %s", count(len(source.Bundle.Files), "file"))
 	z, err := compress.Zip(cmd.Context(), source.Bundle, options)
 	if errors.Is(err, context.Canceled) {
 		return errInterrupted
@@ -142,8 +143,10 @@ func (o zipOptions) compressor(cmd *cobra.Command, source *zipdir.Source) (optio
 func newUnzip() *cobra.Command {
 	var out string
 	cmd := &cobra.Command{
-		Use:     "unzip DIR -o DIR",
-		Short:   "Give the source of a compressed skill back, byte for byte",
+		Use:   "unzip DIR -o DIR",
+		Short: "Give the source of a compressed skill back, byte for byte",
+		Long: `Unzip writes the files that a compressed skill, or a build, was made from. It needs the copy
+as it was written.`,
 		Example: "  skillwright unzip dist/release -o release",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -79,14 +79,14 @@ func locateStored(home, ref string) (string, error) {
 		return "", err
 	}
 	s := shelfOf(home, skill.Key())
-	files, err := os.ReadDir(s.versions())
+	all, err := s.digests()
 	if err != nil {
 		return "", err
 	}
 	var matches []string
-	for _, f := range files {
-		if strings.HasPrefix(f.Name(), ref[at+1:]) && filepath.Ext(f.Name()) == ".json" {
-			matches = append(matches, filepath.Join(s.versions(), f.Name()))
+	for _, version := range all {
+		if strings.HasPrefix(string(version), ref[at+1:]) {
+			matches = append(matches, s.machine(version))
 		}
 	}
 	if len(matches) != 1 {

@@ -2,6 +2,8 @@ package build
 
 import (
 	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/skillwright/skillwright/contracts"
 )
@@ -22,6 +24,22 @@ func List(home string) ([]Stored, error) {
 		stored[i] = Stored{s, versions[s], shelfOf(home, s.Key()).build()}
 	}
 	return stored, err
+}
+
+// Versions returns all the versions of the skill, in the order of their digests.
+func (s Stored) Versions() ([]contracts.Digest, error) {
+	return shelf(filepath.Dir(s.Dir)).digests()
+}
+
+// digests returns the versions whose machines are on a shelf.
+func (s shelf) digests() (all []contracts.Digest, _ error) {
+	files, err := os.ReadDir(s.versions())
+	for _, f := range files {
+		if digest, ok := strings.CutSuffix(f.Name(), ".json"); ok {
+			all = append(all, contracts.Digest(digest))
+		}
+	}
+	return all, err
 }
 
 // AnyStored reports whether a skill has ever been stored under home. It is much cheaper than List.
