@@ -1,9 +1,14 @@
 GOLANGCI_LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 
-.PHONY: build test race lint accuracy experiment-retail experiment-release bench
+.PHONY: build dist test race lint accuracy experiment-retail experiment-release bench
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags='-s -w' -o bin/ ./cmd/skillwright
+
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
+
+dist:
+	scripts/dist.sh $(PLATFORMS)
 
 test:
 	go test work
