@@ -3,8 +3,8 @@ package guardrail
 import (
 	"slices"
 	"strings"
-	"unicode/utf8"
 
+	"github.com/skillwright/skillwright/libs/excerpt"
 	"github.com/skillwright/skillwright/libs/operation"
 )
 
@@ -110,7 +110,7 @@ func (m memory) or(other memory) memory {
 func newContext() Context { return Context{Phase: PhaseStart, Check: CheckNone} }
 
 func (c *Context) hear(text string, keep memory) {
-	if c.User = clip(text, maxText); c.Turn == 0 {
+	if c.User = excerpt.Ends(text, maxText); c.Turn == 0 {
 		c.Request = c.User
 	}
 	c.Turn, c.Changes, c.Failing, c.Stale = c.Turn+1, c.Changes+1, 0, 0
@@ -119,17 +119,17 @@ func (c *Context) hear(text string, keep memory) {
 	}
 }
 
-func (c *Context) say(text string) { c.Said = clip(text, maxText) }
+func (c *Context) say(text string) { c.Said = excerpt.Ends(text, maxText) }
 
 func (c *Context) finish(a *Action, result operation.Result, keep memory) {
 	call := Call{Op: a.Op, Args: shortArgs(a), OK: !result.Failed, Writes: a.Writes, Digest: a.digest}
 	for i, status := range a.call.Ran(result) {
 		c.ran(&a.call.Ops[i], status == operation.Succeeded, &call)
 	}
-	call.Result = clip(result.Text, maxRecord)
+	call.Result = excerpt.Ends(result.Text, maxRecord)
 	call.Outcome = checksum(call.Result)
 	if !keep.records {
-		call.Result = clip(result.Text, maxGlimpse)
+		call.Result = excerpt.Ends(result.Text, maxGlimpse)
 	}
 	if keep.tokens && !result.Failed { // An error tends to echo the very value that was made up.
 		c.Shown.add(result.Text, shownSize)
@@ -232,17 +232,4 @@ func shortArgs(a *Action) string {
 		}
 	}
 	return "{" + strings.Join(members, ",") + "}"
-}
-
-// clip cuts the middle out of a text that is longer than size. What it returns is valid UTF-8, so JSON does not change it.
-func clip(text string, size int) string {
-	const cut = "\n…\n"
-	if len(text) > size {
-		half := (size - len(cut)) / 2
-		text = text[:half] + cut + text[len(text)-half:]
-	}
-	if utf8.ValidString(text) { // This is many times quicker.
-		return text
-	}
-	return strings.ToValidUTF8(text, "")
 }

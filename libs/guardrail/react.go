@@ -12,6 +12,7 @@ import (
 	"go.starlark.net/starlark"
 
 	"github.com/skillwright/skillwright/contracts"
+	"github.com/skillwright/skillwright/libs/excerpt"
 	"github.com/skillwright/skillwright/libs/operation"
 	"github.com/skillwright/skillwright/libs/script"
 )
@@ -64,7 +65,7 @@ func (g *Guardrail) rewrite(ctx context.Context, v *view, result string) contrac
 
 func failure(err error) contracts.Reaction {
 	spent := errors.Is(err, script.ErrLimit) || errors.Is(err, context.DeadlineExceeded)
-	return contracts.Reaction{Kind: contracts.FiringFailed, Text: clip(err.Error(), maxSaid), Spent: spent}
+	return contracts.Reaction{Kind: contracts.FiringFailed, Text: excerpt.Ends(err.Error(), maxSaid), Spent: spent}
 }
 
 // reactionOf reads what intervene has returned.
@@ -80,7 +81,7 @@ func reactionOf(answer starlark.Value, a *Action) (r contracts.Reaction, err err
 	if json.Unmarshal(data, &i) != nil {
 		i.Kind = ""
 	}
-	switch r.Kind, r.Text = i.Kind, clip(strings.TrimSpace(i.Says), maxSaid); r.Kind {
+	switch r.Kind, r.Text = i.Kind, excerpt.Ends(strings.TrimSpace(i.Says), maxSaid); r.Kind {
 	case contracts.FiringModified:
 		after, err := changed(a, i.Move)
 		if err != nil || after.Tool == a.Tool && after.digest == a.digest && after.Text == a.Text {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/skillwright/skillwright/contracts"
+	"github.com/skillwright/skillwright/libs/excerpt"
 )
 
 // A Run follows one run. It must be given each event once, through Observe or Finish. It is not safe for concurrent use.
@@ -191,7 +192,7 @@ func (r *Run) finish(ctx context.Context, e *contracts.Event, a *Action, rewrite
 			}
 		}
 		if r.mayRemind(g) && g.watches(a) {
-			f := r.record(g, a, contracts.Reaction{Kind: contracts.FiringReminded, Text: clip(g.Reminders[r.Context.Phase], maxSaid)}, false)
+			f := r.record(g, a, contracts.Reaction{Kind: contracts.FiringReminded, Text: excerpt.Ends(g.Reminders[r.Context.Phase], maxSaid)}, false)
 			said = append(said, word(&f, false))
 		}
 	}
@@ -212,7 +213,7 @@ func (r *Run) consult(g *Guardrail, ask func() contracts.Reaction) contracts.Rea
 func (r *Run) record(g *Guardrail, a *Action, reaction contracts.Reaction, advisory bool) contracts.Firing {
 	f := contracts.Firing{
 		Guardrail: g.Name, Event: r.Events, Kind: reaction.Kind,
-		Before: a.Move, After: reaction.After, Text: clip(reaction.Text, maxText), Advisory: advisory,
+		Before: a.Move, After: reaction.After, Text: excerpt.Ends(reaction.Text, maxText), Advisory: advisory,
 	}
 	if r.count(&f) || reaction.Spent {
 		r.Firings = append(r.Firings, f)
@@ -230,9 +231,9 @@ func word(f *contracts.Firing, offered bool) string {
 	case f.After == nil:
 		return text
 	case f.After.Final():
-		return text + " It suggests this answer: " + clip(f.After.Text, maxText)
+		return text + " It suggests this answer: " + excerpt.Ends(f.After.Text, maxText)
 	case offered:
-		return text + " It suggests this call: " + clip(f.After.String(), maxText)
+		return text + " It suggests this call: " + excerpt.Ends(f.After.String(), maxText)
 	}
-	return text + " The call that was made is " + clip(f.After.String(), maxGlimpse)
+	return text + " The call that was made is " + excerpt.Ends(f.After.String(), maxGlimpse)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 	"go.starlark.net/starlark"
 
+	"github.com/skillwright/skillwright/libs/excerpt"
 	"github.com/skillwright/skillwright/libs/script"
 )
 
@@ -124,7 +125,7 @@ func (v *view) glimpse(i int) starlark.Value {
 		call := &v.Context.Calls[i]
 		return dictOf(
 			field{"op", starlark.String(call.Op)}, field{"args", valueOf(gjson.Parse(call.Args))},
-			field{"text", starlark.String(clip(call.Result, maxGlimpse))}, field{"ok", starlark.Bool(call.OK)}, field{"writes", starlark.Bool(call.Writes)},
+			field{"text", starlark.String(excerpt.Ends(call.Result, maxGlimpse))}, field{"ok", starlark.Bool(call.OK)}, field{"writes", starlark.Bool(call.Writes)},
 		)
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/skillwright/skillwright/contracts"
+	"github.com/skillwright/skillwright/libs/excerpt"
 	"github.com/skillwright/skillwright/libs/rule"
 )
 
@@ -58,7 +59,7 @@ func (s *source) cards(states []int) template.HTML {
 // action appends what a state does.
 func (s *source) action(m *markup, st *contracts.State) {
 	if st.Call != nil {
-		m.add("<dt>Calls<dd><pre>%</pre>", clip(describeCall(st.Call), maxCode))
+		m.add("<dt>Calls<dd><pre>%</pre>", excerpt.Start(describeCall(st.Call), maxCode))
 		names(m, "Keeps", arrows(st.Call.Binds))
 	}
 	if st.Run != nil {
@@ -71,10 +72,10 @@ func (s *source) action(m *markup, st *contracts.State) {
 		for i, a := range st.Set {
 			lines[i] = a.Var + " = " + a.To
 		}
-		m.add("<dt>Sets<dd><pre>%</pre>", clip(strings.Join(lines, "\n"), maxCode))
+		m.add("<dt>Sets<dd><pre>%</pre>", excerpt.Start(strings.Join(lines, "\n"), maxCode))
 	}
 	if len(st.Prompt) > longPrompt {
-		m.add(`<dt>Prompt<dd><details class="prompt"><summary>%</summary><pre>%</pre></details>`, clip(st.Prompt, longPrompt/4), clip(st.Prompt, maxCode))
+		m.add(`<dt>Prompt<dd><details class="prompt"><summary>%</summary><pre>%</pre></details>`, excerpt.Start(st.Prompt, longPrompt/4), excerpt.Start(st.Prompt, maxCode))
 	} else {
 		fact(m, "Prompt", st.Prompt)
 	}

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/skillwright/skillwright/libs/excerpt"
 )
 
 // maxProse limits, in bytes, a piece of text from a skill or a trace.
@@ -57,7 +59,7 @@ func printable(text string) string {
 // prose renders text with Markdown's code spans, fences and bold type. All else in it stays as it is.
 func prose(text string) template.HTML {
 	var m markup
-	for text = clip(strings.TrimSpace(text), maxProse); text != ""; {
+	for text = excerpt.Start(strings.TrimSpace(text), maxProse); text != ""; {
 		start := strings.IndexAny(text, "`*")
 		if start < 0 {
 			start = len(text)

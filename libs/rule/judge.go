@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/skillwright/skillwright/contracts"
+	"github.com/skillwright/skillwright/libs/excerpt"
 	"github.com/skillwright/skillwright/libs/guard"
 	"github.com/skillwright/skillwright/libs/operation"
 )
@@ -187,10 +188,4 @@ func Binds(r *contracts.Rule, terminal contracts.Terminal) bool {
 }
 
 // clip shortens a value for a message.
-func clip(text string) string {
-	const limit = 80
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit], "") + "…"
-}
+func clip(text string) string { return excerpt.Start(text, 80) }
