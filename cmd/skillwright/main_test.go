@@ -52,9 +52,16 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-// TestReadme runs the commands that the README shows with their output, in which … stands for anything.
-func TestReadme(t *testing.T) {
-	readme, err := os.ReadFile("../../README.md")
+// TestShownOutput runs the commands that pages show with their output, in which … stands for anything.
+func TestShownOutput(t *testing.T) {
+	for _, page := range []string{"README.md", "docs/evolving.md"} {
+		t.Run(page, func(t *testing.T) { runShown(t, filepath.Join("../..", page)) })
+	}
+}
+
+func runShown(t *testing.T, page string) {
+	t.Helper()
+	text, err := os.ReadFile(page)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -62,9 +69,9 @@ func TestReadme(t *testing.T) {
 	if err := os.CopyFS(filepath.Join(dir, "examples"), os.DirFS("../../examples")); err != nil {
 		t.Fatal(err)
 	}
-	shown := regexp.MustCompile("(?m)^\\$ (?:go run \\./cmd/)?skillwright (.*)\n((?:[^$`\n].*\n|\n)*)").FindAllStringSubmatch(string(readme), -1)
+	shown := regexp.MustCompile("(?m)^\\$ (?:go run \\./cmd/)?skillwright (.*)\n((?:[^$`\n].*\n|\n)*)").FindAllStringSubmatch(string(text), -1)
 	if len(shown) == 0 {
-		t.Fatal("the README shows no command")
+		t.Fatal("the page shows no command")
 	}
 	for _, example := range shown {
 		cmd := exec.CommandContext(t.Context(), "skillwright", strings.Fields(example[1])...)
@@ -72,7 +79,7 @@ func TestReadme(t *testing.T) {
 		out, _ := cmd.CombinedOutput() // Findings end a command with 1, and the output tells the rest.
 		want := strings.NewReplacer("…\n", "(?s:.*)", "…", ".*").Replace(regexp.QuoteMeta(example[2]))
 		if !regexp.MustCompile("^" + want + "$").Match(out) {
-			t.Errorf("skillwright %s printed\n%s\nbut the README shows\n%s", example[1], out, example[2])
+			t.Errorf("skillwright %s printed\n%s\nbut the page shows\n%s", example[1], out, example[2])
 		}
 	}
 }
