@@ -101,17 +101,18 @@ func (s *server) handler(rt route) http.HandlerFunc {
 
 // context returns that of a request, which ends when there is no point in waiting any longer.
 func (s *server) context(parent context.Context, stream bool) (context.Context, func()) {
-	ctx, cancel := context.WithCancel(parent)
+	ctx, cancel := context.WithCancelCause(parent)
 	stop := context.AfterFunc(s.life, func() {
 		if stream || !s.Bus.Connected() {
-			cancel()
+			cancel(nil)
 		}
 	})
-	expire := func() {}
-	if !stream {
-		ctx, expire = context.WithTimeout(ctx, patience)
+	// A deadline would take the place of the bus's own, which is what gets a request past a leader's death.
+	expiry := time.AfterFunc(patience, func() { cancel(errImpatient) })
+	if stream {
+		expiry.Stop()
 	}
-	return ctx, func() { stop(); expire(); cancel() }
+	return ctx, func() { stop(); expiry.Stop(); cancel(nil) }
 }
 
 // findSkill returns the skill that a name or a key stands for, with its current version.

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,9 @@ import (
 	"github.com/skillwright/skillwright/libs/journal"
 	"github.com/skillwright/skillwright/libs/redact"
 )
+
+// errImpatient ends a request that has had its time.
+var errImpatient = errors.New("the services did not answer within 2 minutes; what was sent may still take effect")
 
 // A problem is the body of every reply whose status is 400 or more.
 type problem struct {
@@ -37,14 +41,14 @@ func Refuse(w http.ResponseWriter, status int, message string) {
 }
 
 func (s *server) fail(r *request, err error) {
-	status, message := s.statusOf(err), err.Error()
-	if status == http.StatusGatewayTimeout {
-		message = fmt.Sprintf("the services did not answer within %v; what was sent may still take effect", patience)
+	if errors.Is(err, context.Canceled) {
+		err = cmp.Or(context.Cause(r.Context()), err)
 	}
+	status := s.statusOf(err)
 	if status >= http.StatusInternalServerError && !errors.Is(err, context.Canceled) {
 		s.Bus.Log().Error().Err(err).Str("route", r.Pattern).Int("status", status).Msg("a request failed")
 	}
-	Refuse(r.w, status, redact.Text(message))
+	Refuse(r.w, status, redact.Text(err.Error()))
 }
 
 func (s *server) statusOf(err error) int {
@@ -58,7 +62,7 @@ func (s *server) statusOf(err error) int {
 		return http.StatusRequestEntityTooLarge
 	case bus.Full(err):
 		return http.StatusInsufficientStorage
-	case errors.Is(err, context.DeadlineExceeded):
+	case errors.Is(err, errImpatient):
 		return http.StatusGatewayTimeout
 	case bus.Unavailable(err), errors.Is(err, context.Canceled), !s.Bus.Connected():
 		return http.StatusServiceUnavailable

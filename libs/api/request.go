@@ -73,8 +73,7 @@ func (r *request) body(limit int64) ([]byte, error) {
 	if r.ContentLength > limit {
 		return nil, tooLarge
 	}
-	deadline, _ := r.Context().Deadline()
-	_ = http.NewResponseController(r.w).SetReadDeadline(deadline) // Only a test's recorder has none.
+	_ = http.NewResponseController(r.w).SetReadDeadline(time.Now().Add(patience)) // Only a test's recorder has none.
 	data, err := io.ReadAll(http.MaxBytesReader(r.w, r.Body, limit))
 	if err == nil && isGzip(data) {
 		var z *gzip.Reader
