@@ -3,7 +3,6 @@ package api
 import (
 	"cmp"
 	"net/http"
-	"slices"
 
 	"github.com/skillwright/skillwright/contracts"
 )
@@ -29,42 +28,17 @@ func (g *Grant) spec(want wantedLimits) (*contracts.RunSpec, error) {
 	return &spec, g.admit(&spec)
 }
 
-// admit refuses a run that has any right which the grant lacks. A client may not steer
-// such a run either, since an answer is an instruction to an agent that has the right.
+// admit refuses a run that has more rights than the grant, or would spend more of the operator's money.
 func (g *Grant) admit(s *contracts.RunSpec) error {
-	var excess string
+	excess := s.Excess((*contracts.RunSpec)(g))
 	switch {
-	case s.Pool != g.Pool:
-		excess = "another pool"
+	case excess != "":
 	case s.Model != "" && s.Model != g.Model:
 		excess = "another model"
-	case s.Workdir != "" && s.Workdir != g.Workdir:
-		excess = "another work folder"
-	case s.Workdir != "" && !s.NoLocalTools && g.NoLocalTools:
-		excess = "local tools"
-	case s.NoSandbox && !g.NoSandbox:
-		excess = "no sandbox"
-	case s.Network && !g.Network:
-		excess = "the network"
-	case !subset(s.Readable, g.Readable):
-		excess = "other folders to read"
-	case !subset(s.Servers, g.Servers):
-		excess = "other MCP servers"
 	case s.Limits.Steps > g.Limits.Steps || s.Limits.Millis > g.Limits.Millis || s.Limits.Tokens > g.Limits.Tokens:
 		excess = "higher limits"
 	default:
 		return nil
 	}
 	return refusal(http.StatusForbidden, "a run with %s is more than the operator has granted this gateway", excess)
-}
-
-// subset compares by JSON, in which a spec is stored, and where an empty list is the same as none.
-func subset[T any](some, all []T) bool {
-	encode := func(v T) string {
-		data, _ := contracts.Marshal(v) // It has been encoded before.
-		return string(data)
-	}
-	return !slices.ContainsFunc(some, func(a T) bool {
-		return !slices.ContainsFunc(all, func(b T) bool { return encode(a) == encode(b) })
-	})
 }

@@ -33,7 +33,7 @@ func TestEveryRightIsChecked(t *testing.T) {
 	noRights := []string{"Machine", "Source", "Skill", "Version", "Inputs", "Selection"}
 	for field := range reflect.TypeFor[contracts.RunSpec]().Fields() {
 		if more[field.Name] == nil && !slices.Contains(noRights, field.Name) {
-			t.Errorf("is RunSpec.%s a right? If so, Grant.admit must check it", field.Name)
+			t.Errorf("is RunSpec.%s a right? If so, RunSpec.Excess must check it", field.Name)
 		}
 		for i, raise := range more[field.Name] {
 			spec := *own

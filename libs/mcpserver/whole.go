@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -101,10 +100,8 @@ func (w *wholeRuns) open(ctx context.Context, link worker.Link, run contracts.Ru
 	if err != nil {
 		return nil, err
 	}
-	sameName := func(a, b contracts.MCPServer) bool { return a.Name == b.Name }
-	if its, ours := j.Spec, &w.Spec; its.Pool != "" || its.Workdir != ours.Workdir || its.NoSandbox != ours.NoSandbox || its.Network != ours.Network || its.NoLocalTools != ours.NoLocalTools ||
-		!slices.Equal(its.Readable, ours.Readable) || !slices.EqualFunc(its.Servers, ours.Servers, sameName) {
-		return nil, fmt.Errorf("run %s was started with other tools or rights than this server's: the user can reach it with `skillwright runs`", run)
+	if excess := j.Spec.Excess(&w.Spec); excess != "" {
+		return nil, fmt.Errorf("run %s was started with other tools or rights than this server's (%s): the user can reach it with `skillwright runs`", run, excess)
 	}
 	return j, nil
 }
