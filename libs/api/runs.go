@@ -32,13 +32,11 @@ func (s *server) listRuns(r *request) (any, error) {
 	if name == "" && phase == "" {
 		entries, list.Total, err = s.runs.Recent(r.Context(), limit)
 	} else {
-		entries, err = s.runs.List(r.Context())
-		entries = slices.DeleteFunc(entries, func(e journal.Entry) bool {
-			return name != "" && e.Status.Name != name || phase != "" && e.Status.Phase != phase
+		entries, list.Total, err = s.runs.Find(r.Context(), limit, func(status *contracts.RunStatus) bool {
+			return (name == "" || status.Name == name) && (phase == "" || status.Phase == phase)
 		})
-		list.Total = len(entries)
 	}
-	for _, e := range slices.Backward(entries[max(0, len(entries)-limit):]) {
+	for _, e := range slices.Backward(entries) {
 		list.Runs = append(list.Runs, e.Account())
 	}
 	return list, err
