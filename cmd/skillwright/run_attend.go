@@ -83,7 +83,7 @@ func (a *attendant) drive(ctx context.Context, link worker.Link) (status contrac
 	traced := j.Spec.Skill != "" && !j.Status.Phase.Ended()
 	var learned *bus.Watch
 	if traced {
-		if learned, err = link.Bus.Watch(worker.TraceHeader(a.run, j.Spec.Skill), contracts.TopicJobFinished); err != nil {
+		if learned, err = link.Bus.Watch(ctx, worker.TraceHeader(a.run, j.Spec.Skill), contracts.TopicJobFinished); err != nil {
 			return status, err
 		}
 		defer learned.Close()

@@ -22,12 +22,13 @@ const backupIndex = "backup.json"
 //
 // The requests for runs are left out. A run may get further after the backup,
 // and an executor that took it up from a restored journal would repeat its effects.
+// So are the copies of answers, for which nobody will be waiting.
 func (b *Bus) Backup(ctx context.Context, w io.Writer) ([]Size, error) {
 	sizes, err := b.Sizes(ctx)
 	if err != nil {
 		return nil, err
 	}
-	sizes = slices.DeleteFunc(sizes, func(s Size) bool { return s.Stream == requestStream })
+	sizes = slices.DeleteFunc(sizes, func(s Size) bool { return s.Stream == requestStream || s.Stream == answerStream })
 	slices.SortStableFunc(sizes, func(a, b Size) int { return backupTurn(a.Stream) - backupTurn(b.Stream) })
 
 	file, index := zip.NewWriter(w), contracts.Backup{Format: contracts.BackupFormat, Time: time.Now().UTC()}

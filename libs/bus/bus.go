@@ -42,10 +42,11 @@ type Bus struct {
 	conn   *nats.Conn
 	js     jetstream.JetStream
 	// alive ends with the connection.
-	alive  context.Context
-	host   bool
-	guest  bool
-	queues map[Queue]jetstream.Consumer
+	alive   context.Context
+	host    bool
+	guest   bool
+	queues  map[Queue]jetstream.Consumer
+	answers *answerLog
 }
 
 // Run connects and calls work. If the connection is lost before work succeeds, or a cluster is
@@ -132,7 +133,8 @@ func (b *Bus) Log() *zerolog.Logger { return &b.config.Log }
 // Connected asks the server, since a request can fail before the connection knows that it is broken.
 func (b *Bus) Connected() bool { return b.conn.Flush() == nil }
 
-// JetStream gives the store its connection.
+// JetStream gives the store its connection. A request that is lost with a leader is given up after some
+// seconds only if its context has no deadline, so a long wait must be bounded by cancelling instead.
 func (b *Bus) JetStream() jetstream.JetStream { return b.js }
 
 // Publish checks m against its schema and returns once the server has stored it.
@@ -140,6 +142,9 @@ func (b *Bus) Publish(ctx context.Context, m contracts.Message) error {
 	subject, data, err := contracts.EncodeMessage(m)
 	if err == nil {
 		err = b.send(ctx, subject, data)
+	}
+	if err == nil && isAnswer(m) {
+		err = b.answers.keep(ctx, m.Head().Correlation, subject, data)
 	}
 	if TooLarge(err) {
 		return fmt.Errorf("publishing %s: %w: it has %d bytes, and the server takes %d", m.Topic(), err, len(data), b.conn.MaxPayload())

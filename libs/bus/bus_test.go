@@ -40,7 +40,7 @@ func answering(job func(context.Context) error) []Handler {
 // ask publishes a request and waits for its answer.
 func ask(ctx context.Context, b *Bus) error {
 	m := request()
-	watch, err := b.Watch(m.Header, contracts.TopicJobFinished)
+	watch, err := b.Watch(ctx, m.Header, contracts.TopicJobFinished)
 	if err != nil {
 		return err
 	}
@@ -103,7 +103,7 @@ func TestFailingHandlers(t *testing.T) {
 func TestInvalidMessageIsKeptAndBlocksNothing(t *testing.T) {
 	t.Parallel()
 	run(t, t.TempDir(), func(ctx context.Context, b *Bus) error {
-		watch, err := b.Watch(contracts.Header{Correlation: "bad"})
+		watch, err := b.Watch(ctx, contracts.Header{Correlation: "bad"})
 		if err != nil {
 			return err
 		}
@@ -148,7 +148,7 @@ func TestMessageThatNoProcessFinishesIsBuried(t *testing.T) {
 	t.Parallel()
 	run(t, t.TempDir(), func(ctx context.Context, b *Bus) error {
 		m := request()
-		watch, err := b.Watch(m.Header, contracts.TopicJobFinished)
+		watch, err := b.Watch(ctx, m.Header, contracts.TopicJobFinished)
 		if err != nil {
 			return err
 		}

@@ -48,7 +48,10 @@ func (b *Bus) bury(ctx context.Context, q Queue, msg jetstream.Msg, reason error
 	if err != nil {
 		return err
 	}
-	return b.send(ctx, contracts.DeadLetterSubject, encoded)
+	if err := b.send(ctx, contracts.DeadLetterSubject, encoded); err != nil {
+		return err
+	}
+	return b.answers.keep(ctx, letter.Correlation, contracts.DeadLetterSubject, encoded)
 }
 
 // A Letter is a stored dead letter. Its Data is never compressed.

@@ -16,10 +16,9 @@ import (
 )
 
 var (
-	errLost       = errors.New("the connection to NATS was lost")
-	errUnanswered = errors.New("the answer was lost on its way")
-	errNoRoom     = errors.New("a service is waiting for room")
-	errDiskFull   = errors.New("the embedded server could not write")
+	errLost     = errors.New("the connection to NATS was lost")
+	errNoRoom   = errors.New("a service is waiting for room")
+	errDiskFull = errors.New("the embedded server could not write")
 )
 
 // Full reports whether the store refused a write for want of room. What it had acknowledged is kept.
@@ -44,7 +43,7 @@ func Unavailable(err error) bool {
 	}
 	return hasCode(err, server.JSClusterNoPeersErrF, server.JSClusterNotLeaderErr, server.JSStreamOfflineErr, server.JSStreamTooManyRequests) ||
 		slices.ContainsFunc([]error{
-			context.DeadlineExceeded, errUnanswered, nats.ErrTimeout, nats.ErrNoResponders,
+			context.DeadlineExceeded, nats.ErrTimeout, nats.ErrNoResponders,
 			jetstream.ErrNoStreamResponse, jetstream.ErrNoHeartbeat, jetstream.ErrConsumerLeadershipChanged, jetstream.ErrServerShutdown,
 		}, func(target error) bool { return errors.Is(err, target) })
 }

@@ -25,13 +25,12 @@ type Pools struct {
 // Pools opens the requests' stream. Commands that have nothing to do with runs never pay for it.
 func (b *Bus) Pools(ctx context.Context) (*Pools, error) {
 	stream, err := b.Stream(ctx, jetstream.StreamConfig{
-		Name:      requestStream,
-		Subjects:  []string{contracts.SubjectPrefix + string(contracts.TopicRunRequested) + ".>"},
-		Retention: jetstream.WorkQueuePolicy,
-		MaxAge:    contracts.JournalLife,
-		Discard:   jetstream.DiscardNew,
-		// A starting server reads the messages of this window again. Ours carry no id for it to remember.
-		Duplicates: 100 * time.Millisecond,
+		Name:       requestStream,
+		Subjects:   []string{contracts.SubjectPrefix + string(contracts.TopicRunRequested) + ".>"},
+		Retention:  jetstream.WorkQueuePolicy,
+		MaxAge:     contracts.JournalLife,
+		Discard:    jetstream.DiscardNew,
+		Duplicates: NoDuplicates,
 	})
 	return &Pools{b, stream}, err
 }
@@ -62,12 +61,25 @@ func (p *Pool) Take(ctx context.Context) (*Lease, error) {
 	if err != nil {
 		return nil, p.bus.fetchFailure(ctx, p.queue, err)
 	}
+	return p.lease(ctx, msg), nil
+}
+
+// TakeWaiting is Take for a request that is there now. A failure shows in the next Take.
+func (p *Pool) TakeWaiting(ctx context.Context) *Lease {
+	if msgs := takeWaiting(p.queue, 1); len(msgs) > 0 {
+		return p.lease(ctx, msgs[0])
+	}
+	return nil
+}
+
+// lease buries a message that is no request, and returns nil for it.
+func (p *Pool) lease(ctx context.Context, msg jetstream.Msg) *Lease {
 	m, invalid := contracts.DecodeMessage(msg.Subject(), msg.Data())
 	if invalid != nil {
 		p.bus.settle(ctx, Queue{"executor", contracts.TopicRunRequested}, []jetstream.Msg{msg}, time.Now(), invalid)
-		return nil, nil
+		return nil
 	}
-	return &Lease{m.(*contracts.RunRequested).Run, msg, heartbeat(msg)}, nil
+	return &Lease{m.(*contracts.RunRequested).Run, msg, heartbeat(msg)}
 }
 
 // Finish takes the request off its queue.

@@ -21,6 +21,9 @@ const (
 	DeadStream = "SKILLWRIGHT_DEAD"
 	// ackWait is how long the work of a dead process stays unclaimed. Live handlers send heartbeats.
 	ackWait = 2 * time.Second
+	// NoDuplicates is the least window in which a stream looks for duplicates. A starting
+	// server reads the messages of that window again, and ours carry no id for it to remember.
+	NoDuplicates = 100 * time.Millisecond
 )
 
 // A Queue holds one topic's events for one service, whose replicas share them out.
@@ -59,6 +62,9 @@ func (b *Bus) provision(ctx context.Context) (err error) {
 		Subjects: []string{contracts.DeadLetterSubject},
 		MaxMsgs:  maxDeadLetters,
 	}); err != nil {
+		return err
+	}
+	if b.answers, err = b.openAnswers(ctx); err != nil {
 		return err
 	}
 

@@ -2,50 +2,47 @@ package bus
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
 
 	"github.com/nats-io/nats.go"
-	"github.com/nats-io/nats.go/jetstream"
 	"github.com/tidwall/gjson"
 
 	"github.com/skillwright/skillwright/contracts"
 )
 
-// A Watch overhears the events that follow from one request, as they are
-// published. It takes nothing from any queue, and ends with its connection.
+// answerLook is the silence after which a watch on a cluster looks for answers that it has not heard.
+const answerLook = time.Second
+
+// A Watch hears the answers that follow from one request. It takes nothing from any queue, and ends with its connection.
 type Watch struct {
-	bus *Bus
-	// upstream matches the stored events that may yet lead to an answer.
-	upstream string
-	subs     []*nats.Subscription
-	heard    chan *nats.Msg
-	closed   chan struct{}
+	correlation string
+	subjects    []string
+	subs        []*nats.Subscription
+	heard       chan *nats.Msg
+	closed      chan struct{}
+	// log has been read up to the sequence read. The next look comes after pause, which is 0 while there may be more.
+	log   *answerLog
+	read  uint64
+	pause time.Duration
 }
 
-// Watch starts to listen on the topics for messages with h's skill and
-// correlation. The server takes a connection's commands in order, so no answer
-// to a later Publish is missed.
-func (b *Bus) Watch(h contracts.Header, topics ...contracts.Topic) (*Watch, error) {
-	w := &Watch{bus: b, upstream: contracts.SubjectPrefix + "*.*." + string(h.Skill), heard: make(chan *nats.Msg), closed: make(chan struct{})}
-	if slices.Contains(topics, contracts.TopicCandidateRejected) {
-		w.upstream = contracts.SubjectPrefix + "candidate.*"
+// Watch starts to listen on some of the topics of answers, for messages with h's skill and correlation.
+// None that is published later is missed: a server takes a connection's commands in order, and a cluster keeps copies.
+func (b *Bus) Watch(ctx context.Context, h contracts.Header, topics ...contracts.Topic) (_ *Watch, err error) {
+	w := &Watch{
+		correlation: h.Correlation, subjects: []string{contracts.DeadLetterSubject, contracts.FullSubject},
+		heard: make(chan *nats.Msg), closed: make(chan struct{}), log: b.answers, pause: answerLook,
 	}
-	subjects := []string{contracts.DeadLetterSubject, contracts.FullSubject}
 	for _, topic := range topics {
-		subjects = append(subjects, topic.Subject(h.Skill))
+		w.subjects = append(w.subjects, topic.Subject(h.Skill))
 	}
-	for _, subject := range subjects {
-		sub, err := b.conn.Subscribe(subject, func(msg *nats.Msg) {
-			if subject == contracts.FullSubject || gjson.GetBytes(msg.Data, "correlation").Str == h.Correlation {
-				select {
-				case w.heard <- msg:
-				case <-w.closed:
-				}
-			}
-		})
+	if w.read, err = w.log.end(ctx, h.Correlation); err != nil {
+		return nil, err
+	}
+	for _, subject := range w.subjects {
+		sub, err := b.conn.Subscribe(subject, w.hear)
 		if err != nil {
 			w.Close()
 			return nil, err
@@ -55,55 +52,58 @@ func (b *Bus) Watch(h contracts.Header, topics ...contracts.Topic) (*Watch, erro
 	return w, nil
 }
 
+func (w *Watch) hear(msg *nats.Msg) {
+	if msg.Subject == contracts.FullSubject || gjson.GetBytes(msg.Data, "correlation").Str == w.correlation {
+		select {
+		case w.heard <- msg:
+		case <-w.closed:
+		}
+	}
+}
+
 // Next waits for the next message. Messages of different topics come in no
 // fixed order, and any may come twice. If one of the correlation has become a
-// dead letter, the error is a *contracts.DeadLetterError.
-//
-// It also gives up when a service says that the store is full, and when a cluster has
-// lost the answer with one of its servers. Then the error is Unavailable: ask again.
+// dead letter, the error is a *contracts.DeadLetterError. It also gives up when
+// a service says that the store is full.
 func (w *Watch) Next(ctx context.Context) (contracts.Message, error) {
-	var checks <-chan time.Time
-	if w.bus.clustered() {
-		checks = time.Tick(clusterPatience)
-	}
-	// An answer is published before its question is acknowledged, but may still be on its way at the first look.
-	for idle := 0; idle < 2; {
+	for {
+		var look <-chan time.Time
+		if w.log != nil {
+			look = time.After(w.pause)
+		}
 		select {
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		case msg := <-w.heard:
-			return decodeHeard(msg)
-		case <-checks:
-			if idle++; !w.idle(ctx) {
-				idle = 0
+			return decodeHeard(msg.Subject, msg.Data)
+		case <-look:
+		}
+		switch kept, err := w.log.next(ctx, w.correlation, w.read); {
+		case err != nil:
+			return nil, err
+		case kept == nil:
+			w.pause = answerLook
+		default:
+			if w.read, w.pause = kept.Sequence, 0; slices.Contains(w.subjects, kept.Subject) {
+				return decodeHeard(kept.Subject, kept.Data)
 			}
 		}
 	}
-	return nil, errUnanswered
 }
 
-func decodeHeard(msg *nats.Msg) (contracts.Message, error) {
-	switch msg.Subject {
+func decodeHeard(subject string, data []byte) (contracts.Message, error) {
+	switch subject {
 	case contracts.FullSubject:
-		return nil, fmt.Errorf("%w (%s)", errNoRoom, msg.Data)
+		return nil, fmt.Errorf("%w (%s)", errNoRoom, data)
 	case contracts.DeadLetterSubject:
-		letter, err := contracts.Decode[contracts.DeadLetter](msg.Data, contracts.DeadLetterFormat)
+		letter, err := contracts.Decode[contracts.DeadLetter](data, contracts.DeadLetterFormat)
 		if err != nil {
 			return nil, err
 		}
 		return nil, &contracts.DeadLetterError{Letter: *letter}
 	default:
-		return contracts.DecodeMessage(msg.Subject, msg.Data)
+		return contracts.DecodeMessage(subject, data)
 	}
-}
-
-// idle reports whether it is sure that no event is stored from which an answer could follow.
-func (w *Watch) idle(ctx context.Context) bool {
-	events, err := w.bus.js.Stream(ctx, eventStream)
-	if err == nil {
-		_, err = events.GetLastMsgForSubject(ctx, w.upstream)
-	}
-	return errors.Is(err, jetstream.ErrMsgNotFound)
 }
 
 // Close stops listening.

@@ -22,9 +22,9 @@ type errand struct {
 	finished   *contracts.JobFinished
 }
 
-func newErrand(b *bus.Bus, st *store.Store, skill contracts.SkillKey) (_ *errand, err error) {
+func newErrand(ctx context.Context, b *bus.Bus, st *store.Store, skill contracts.SkillKey) (_ *errand, err error) {
 	e := &errand{bus: b, store: st, header: contracts.NewHeader(skill), unanswered: make(map[string]bool)}
-	e.watch, err = b.Watch(e.header, contracts.TopicTraceReplayed, contracts.TopicJobFinished)
+	e.watch, err = b.Watch(ctx, e.header, contracts.TopicTraceReplayed, contracts.TopicJobFinished)
 	return e, err
 }
 

@@ -144,7 +144,7 @@ func (r *Request) attempt(ctx context.Context, b *bus.Bus, st *store.Store, run 
 			return nil, err
 		}
 	}
-	e, err := newErrand(b, st, skill)
+	e, err := newErrand(ctx, b, st, skill)
 	if err != nil {
 		return nil, err
 	}

@@ -159,7 +159,7 @@ func (j job) propose(
 
 // patch hands a diff to the compressor, and waits until it has been published or refused.
 func (j job) patch(ctx context.Context, base contracts.Digest, diff string) error {
-	watch, err := j.bus.Watch(j.cause, contracts.TopicJobFinished)
+	watch, err := j.bus.Watch(ctx, j.cause, contracts.TopicJobFinished)
 	if err != nil {
 		return err
 	}

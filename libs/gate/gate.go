@@ -23,7 +23,7 @@ import (
 // Propose hands a version to the gate and waits for the decision. It returns
 // the candidate as the gate left it, and a rejection unless it was published.
 func Propose(ctx context.Context, b *bus.Bus, cause *contracts.Header, version contracts.Version) (*contracts.Candidate, *contracts.Rejection, error) {
-	watch, err := b.Watch(*cause, contracts.TopicVersionPublished, contracts.TopicCandidateRejected)
+	watch, err := b.Watch(ctx, *cause, contracts.TopicVersionPublished, contracts.TopicCandidateRejected)
 	if err != nil {
 		return nil, nil, err
 	}

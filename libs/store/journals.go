@@ -52,12 +52,11 @@ type Line struct {
 // OpenJournals returns the journals behind a bus, and creates their stream if there is none.
 func OpenJournals(ctx context.Context, b *bus.Bus) (*Journals, error) {
 	stream, err := b.Stream(ctx, jetstream.StreamConfig{
-		Name:     journalStream,
-		Subjects: []string{contracts.JournalPrefix + "*"},
-		MaxAge:   contracts.JournalLife,
-		Discard:  jetstream.DiscardNew,
-		// As for the archive: no message has an id for a starting server to remember.
-		Duplicates: 100 * time.Millisecond,
+		Name:       journalStream,
+		Subjects:   []string{contracts.JournalPrefix + "*"},
+		MaxAge:     contracts.JournalLife,
+		Discard:    jetstream.DiscardNew,
+		Duplicates: bus.NoDuplicates,
 	})
 	return &Journals{b, b.JetStream(), stream}, err
 }
@@ -141,11 +140,13 @@ func (j *Journals) Since(ctx context.Context, after uint64) iter.Seq2[*Line, err
 
 // Extent returns how many journals there are, and the sequence of the last line of any.
 func (j *Journals) Extent(ctx context.Context) (journals int, last uint64, err error) {
-	info, err := j.stream.Info(ctx)
+	// A stream's handle caches what it is told, without a lock, so the shared one is left alone.
+	stream, err := j.js.Stream(ctx, journalStream)
 	if err != nil {
 		return 0, 0, fmt.Errorf("reading the journals: %w", err)
 	}
-	return int(info.State.NumSubjects), info.State.LastSeq, nil
+	state := stream.CachedInfo().State
+	return int(state.NumSubjects), state.LastSeq, nil
 }
 
 // News yields the lines that are added to any journal after it has returned. It stops at the first error.

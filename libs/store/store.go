@@ -13,7 +13,6 @@ import (
 	"context"
 	"errors"
 	"sync"
-	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
 
@@ -54,8 +53,7 @@ func Open(ctx context.Context, b *bus.Bus) (_ *Store, err error) {
 		DenyDelete:  true,
 		DenyPurge:   true,
 		AllowDirect: true,
-		// A starting server reads the messages of this window again. Ours carry no id for it to remember.
-		Duplicates: 100 * time.Millisecond,
+		Duplicates:  bus.NoDuplicates,
 	})
 	if err != nil {
 		return nil, err

@@ -235,7 +235,7 @@ func TestLateRequestDoesNotBringAnOldSourceBack(t *testing.T) {
 		f.build(skillText, nil)
 		want := f.build(strictText, nil).Version
 		late := &contracts.BuildRequested{Header: contracts.NewHeader(upkeep.Key()), Source: f.put(source(skillText))}
-		watch, err := f.bus.Watch(late.Header, contracts.TopicJobFinished)
+		watch, err := f.bus.Watch(f.ctx, late.Header, contracts.TopicJobFinished)
 		must(t, err)
 		defer watch.Close()
 		must(t, f.bus.Publish(f.ctx, late))
