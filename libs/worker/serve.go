@@ -72,15 +72,14 @@ type server struct {
 	Shift
 	link Link
 	fail func(error)
-	// slots holds a token for each run in hand, and for each wait for one. A
-	// request is thus taken only when it can be served at once.
+	// slots holds a token for each run in hand. A request is kept only if it can be served at once.
 	slots    chan struct{}
 	busy     atomic.Int32
 	handBack chan struct{}
 	running  sync.WaitGroup
 }
 
-// takeFrom gives its slot up after each short wait, so that pools which outnumber the free slots take turns.
+// takeFrom serves one pool. Pools that have requests take turns at the slots, and one that has none holds no slot.
 func (s *server) takeFrom(ctx context.Context, queue *bus.Pool) {
 	for ctx.Err() == nil {
 		select {
@@ -88,12 +87,12 @@ func (s *server) takeFrom(ctx context.Context, queue *bus.Pool) {
 			return
 		case s.slots <- struct{}{}:
 		}
-		lease, err := queue.Take(ctx)
+		lease := queue.TakeWaiting(ctx)
 		if lease == nil {
-			if <-s.slots; err != nil {
-				s.fail(err)
+			<-s.slots
+			if lease = s.await(ctx, queue); lease == nil {
+				continue
 			}
-			continue
 		}
 		s.running.Go(func() {
 			defer func() { <-s.slots }()
@@ -102,6 +101,27 @@ func (s *server) takeFrom(ctx context.Context, queue *bus.Pool) {
 			}
 		})
 	}
+}
+
+// await waits for an idle pool's next request, and takes a slot for it. If other
+// pools have filled the slots meanwhile, it hands the request back and returns nil.
+func (s *server) await(ctx context.Context, queue *bus.Pool) (lease *bus.Lease) {
+	var err error
+	for lease == nil && err == nil && ctx.Err() == nil {
+		lease, err = queue.Take(ctx)
+	}
+	if lease != nil {
+		select {
+		case s.slots <- struct{}{}:
+			return lease
+		default:
+			err = lease.Defer(0)
+		}
+	}
+	if err != nil {
+		s.fail(err)
+	}
+	return nil
 }
 
 // serve ends a lease. The request stays in its queue for as long as the run could need a worker.

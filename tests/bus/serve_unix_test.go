@@ -5,6 +5,7 @@ package bus_test
 import (
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -12,6 +13,7 @@ import (
 	"github.com/nats-io/nats-server/v2/server"
 	"github.com/tidwall/gjson"
 
+	"github.com/skillwright/skillwright/libs/bus"
 	"github.com/skillwright/skillwright/tests/internal/fixture"
 )
 
@@ -62,6 +64,19 @@ func (s station) stop() {
 	s.user.Helper()
 	must(s.user, s.Process.Signal(syscall.SIGTERM))
 	s.user.finish(s.process)
+}
+
+func TestAnIdlePoolHoldsNoSlot(t *testing.T) {
+	t.Parallel()
+	u := on(t, newServer(t))
+	u.serve("serve", "executor", "--slots", "1", "--pool", "a", "--pool", "b", "--pool", "c")
+	u.visit(func(f *fleet) {
+		fixture.Eventually(t, "one slot waits on three pools at once", func() bool {
+			depths, err := f.bus.Backlog(f.ctx)
+			must(t, err)
+			return len(slices.DeleteFunc(depths, func(d bus.Depth) bool { return d.Idle == 0 })) == 3
+		})
+	})
 }
 
 func TestUpServesOtherCommands(t *testing.T) {
