@@ -4,7 +4,7 @@
 // exports, perhaps to several gateways, and its root span comes last. A part of a run
 // must not be learned from as if it were the whole. So an export is split by trace, the
 // pieces are stored, and a [Gatherer] puts a trace together once its root has come and no more does.
-// It keeps the pieces for a while after that, so that one which is late joins them and makes no run of its own.
+// It keeps the spans for a while after that, so that one which is late joins them and makes no run of its own.
 package otlp
 
 import (
@@ -12,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -21,6 +22,7 @@ import (
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
 
+	"github.com/skillwright/skillwright/contracts"
 	"github.com/skillwright/skillwright/libs/redact"
 	"github.com/skillwright/skillwright/libs/trace"
 )
@@ -107,17 +109,41 @@ func idOf(span []byte, member string) string {
 	return strings.ToLower(trace.HexID(gjson.GetBytes(span, member).Str))
 }
 
-// join returns one export that has the spans of some pieces. The trace reader passes over those that were sent twice.
+// join returns the spans of some pieces, each once and on a line. A secret that one export named may lie bare in another, and is concealed.
 func join(pieces iter.Seq2[[]byte, error]) ([]byte, error) {
-	export := []byte(`{"resourceSpans":[{"scopeSpans":[{"spans":[`)
+	var spans strings.Builder
+	seen := make(map[contracts.Digest]bool)
 	for piece, err := range pieces {
 		if err != nil {
 			return nil, err
 		}
-		if export = append(export, bytes.ReplaceAll(piece, []byte("\n"), []byte(","))...); len(export) > maxTraceBytes {
+		for span := range bytes.Lines(piece) {
+			if digest := contracts.DigestOf(span); !seen[digest] {
+				seen[digest] = true
+				spans.Write(span)
+			}
+		}
+		if spans.Len() > maxTraceBytes {
 			return nil, errTraceSize
 		}
 	}
-	// A secret that one export named may lie bare in another.
-	return []byte(new(redact.Memory).Apply(strings.TrimSuffix(string(export), ",") + "]}]}]}")), nil
+	return []byte(new(redact.Memory).Apply(spans.String())), nil
+}
+
+// cut undoes join.
+func cut(spans []byte) (pieces [][]byte) {
+	size := 0
+	for span := range bytes.Lines(spans) {
+		if size > 0 && size+len(span) > pieceBytes {
+			pieces, spans, size = append(pieces, spans[:size]), spans[size:], 0
+		}
+		size += len(span)
+	}
+	return append(pieces, spans)
+}
+
+// exportOf returns one export that has some joined spans.
+func exportOf(spans []byte) []byte {
+	list := bytes.ReplaceAll(bytes.TrimSpace(spans), []byte("\n"), []byte(","))
+	return slices.Concat([]byte(`{"resourceSpans":[{"scopeSpans":[{"spans":[`), list, []byte("]}]}]}"))
 }

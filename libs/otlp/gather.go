@@ -57,7 +57,7 @@ func (g *Gatherer) Run(ctx context.Context) {
 // Gather publishes the traces that have been silent since a time: those that have their root span, or all.
 func (g *Gatherer) Gather(ctx context.Context, since time.Time, onlyRooted bool) error {
 	piles, err := g.Spans.Quiet(ctx, since, onlyRooted)
-	bySkill := make(map[contracts.SkillKey][]store.Pile)
+	bySkill := make(map[contracts.SkillKey][]*store.Pile)
 	for _, p := range piles {
 		bySkill[p.Skill] = append(bySkill[p.Skill], p)
 	}
@@ -69,51 +69,50 @@ func (g *Gatherer) Gather(ctx context.Context, since time.Time, onlyRooted bool)
 	return err
 }
 
-func (g *Gatherer) publish(ctx context.Context, skill contracts.SkillKey, piles []store.Pile) error {
+func (g *Gatherer) publish(ctx context.Context, skill contracts.SkillKey, piles []*store.Pile) error {
 	var traces archive.Set
-	shown := make([]bool, len(piles))
-	for i, p := range piles {
-		var err error
-		if shown[i], err = g.read(ctx, p, &traces); err != nil {
+	for _, p := range piles {
+		if err := g.assemble(ctx, p, &traces); err != nil {
 			return err
 		}
 	}
 	if err := client.Send(ctx, g.Bus, g.Store, skill, &traces); err != nil {
 		return err
 	}
-	ends := pool.New().WithErrors().WithFirstError().WithMaxGoroutines(16)
-	for i, p := range piles {
-		end := g.Spans.Drop
-		if shown[i] {
-			end = g.Spans.Close
-		}
-		ends.Go(func() error { return end(ctx, p) })
+	drops := pool.New().WithErrors().WithFirstError().WithMaxGoroutines(16)
+	for _, p := range piles {
+		drops.Go(func() error { return g.Spans.Drop(ctx, p) })
 	}
-	return ends.Wait()
+	return drops.Wait()
 }
 
-// read adds the runs that a pile holds, and reports whether it has any. Many have none, since an exporter sends all that its process traces.
-func (g *Gatherer) read(ctx context.Context, p store.Pile, traces *archive.Set) (shown bool, err error) {
+// assemble adds the runs that a pile holds. Many have none, since an exporter sends all that its process traces.
+// The spans of the others are kept as they are when joined, and not as they came, when some secrets were not yet known.
+func (g *Gatherer) assemble(ctx context.Context, p *store.Pile, traces *archive.Set) error {
 	log := g.Bus.Log().With().Str("skill", string(p.Skill)).Logger()
-	export, err := join(g.Spans.Pieces(ctx, p))
+	spans, err := join(g.Spans.Pieces(ctx, p))
 	switch {
 	case errors.Is(err, store.ErrGone):
-		return false, nil
+		return nil
 	case errors.Is(err, errTraceSize):
 		log.Warn().Err(err).Msg("dropping spans")
-		return false, nil
+		return nil
 	case err != nil:
-		return false, err
+		return err
 	}
-	for t, err := range trace.Decode("otlp", bytes.NewReader(export)) {
+	shown := false
+	for t, err := range trace.Decode("otlp", bytes.NewReader(exportOf(spans))) {
 		if err != nil {
 			log.Debug().Err(err).Msg("dropping spans that show no run")
 			continue
 		}
 		if err := traces.Add(t); err != nil {
-			return false, err
+			return err
 		}
 		shown = true
 	}
-	return shown, nil
+	if !shown {
+		return nil
+	}
+	return g.Spans.Keep(ctx, p, cut(spans))
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -35,25 +36,33 @@ func must(tb testing.TB, err error) {
 	}
 }
 
-func TestOnlyWholeTracesArePublished(t *testing.T) {
+// withGatherer gives a test a gatherer, and a function that stores an export.
+func withGatherer(t *testing.T, test func(ctx context.Context, g *Gatherer, add func(spans ...string))) {
+	t.Helper()
 	must(t, bus.Run(t.Context(), bus.Config{Dir: t.TempDir(), NoSync: true}, func(ctx context.Context, b *bus.Bus) (err error) {
 		g := &Gatherer{Bus: b}
 		g.Store, err = store.Open(ctx, b)
 		must(t, err)
 		g.Spans, err = store.OpenSpans(ctx, b)
 		must(t, err)
-		sent := make(chan contracts.Message, 10)
-		stop, err := b.Overhear(contracts.TopicTraceRecorded, func(m contracts.Message) { sent <- m })
-		must(t, err)
-		defer stop()
-
-		add := func(spans ...string) {
+		test(ctx, g, func(spans ...string) {
 			pieces, err := SplitJSON(export(spans...))
 			must(t, err)
 			for _, p := range pieces {
 				must(t, g.Spans.Add(ctx, "skill", p.Trace, p.Root, p.Spans))
 			}
-		}
+		})
+		return nil
+	}))
+}
+
+func TestOnlyWholeTracesArePublished(t *testing.T) {
+	withGatherer(t, func(ctx context.Context, g *Gatherer, add func(...string)) {
+		sent := make(chan contracts.Message, 10)
+		stop, err := g.Bus.Overhear(contracts.TopicTraceRecorded, func(m contracts.Message) { sent <- m })
+		must(t, err)
+		defer stop()
+
 		wantNext := func(want string) {
 			t.Helper()
 			lines, err := g.Store.Read(ctx, *(<-sent).(*contracts.TraceRecorded).Batch)
@@ -95,25 +104,51 @@ func TestOnlyWholeTracesArePublished(t *testing.T) {
 		if left, err := g.Spans.Quiet(ctx, later, false); len(left) > 0 || err != nil {
 			t.Errorf("piles are left: %v, %v", left, err)
 		}
-		return nil
-	}))
+	})
 }
 
-func TestSecretThatOneExportNamesIsConcealedInAll(t *testing.T) {
+func TestSecretThatOneExportNamesIsKeptInNone(t *testing.T) {
 	const secret = "q7Zk29xLm4Pw"
-	var stored [][]byte
-	for _, text := range []string{"DB_PASSWORD=" + secret, "login --as=" + secret} {
-		pieces, err := SplitJSON(export(span("t", text, "")))
-		must(t, err)
-		// The id is the tool's name too, and only that is a text.
-		stored = append(stored, bytes.Replace(pieces[0].Spans, []byte(`"spanId":"`+text), []byte(`"spanId":"1`), 1))
+	saying := func(id, text string) string {
+		return strings.Replace(span("t", id, ""), fmt.Sprintf(`"stringValue": %q`, id), fmt.Sprintf(`"stringValue": %q`, text), 1)
 	}
-	if bytes.Contains(stored[0], []byte(secret)) {
-		t.Errorf("stored %s", stored[0])
+	bare, named := saying("a", "login --as="+secret), saying("b", "DB_PASSWORD="+secret)
+	for name, rounds := range map[string][][]string{
+		"named in time":   {{bare, named}},
+		"named late":      {{bare}, {named}},
+		"used again late": {{named}, {bare}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			withGatherer(t, func(ctx context.Context, g *Gatherer, add func(...string)) {
+				later := time.Now().Add(time.Hour)
+				for _, exports := range rounds {
+					for _, span := range exports {
+						add(span)
+					}
+					must(t, g.Gather(ctx, later, true))
+				}
+				// A new pile begins with all that is still stored of its trace.
+				add(span("t", "c", ""))
+				piles, err := g.Spans.Quiet(ctx, later, true)
+				must(t, err)
+				var stored []byte
+				for piece, err := range g.Spans.Pieces(ctx, piles[0]) {
+					must(t, err)
+					stored = append(stored, piece...)
+				}
+				if bytes.Contains(stored, []byte(secret)) || bytes.Count(stored, []byte("[REDACTED:")) != 2 {
+					t.Errorf("stored:\n%s", stored)
+				}
+			})
+		})
 	}
-	joined, err := join(func(yield func([]byte, error) bool) { _ = yield(stored[1], nil) && yield(stored[0], nil) })
-	if err != nil || bytes.Contains(joined, []byte(secret)) || !bytes.Contains(joined, []byte("login --as=[REDACTED:")) {
-		t.Errorf("joined to %s, %v", joined, err)
+}
+
+func TestJoinedSpansAreCutToFitMessages(t *testing.T) {
+	line := func(size int) []byte { return append(bytes.Repeat([]byte("x"), size-1), '\n') }
+	want := [][]byte{line(pieceBytes + 1), slices.Concat(line(pieceBytes/2), line(pieceBytes/2)), line(10)}
+	if got := cut(slices.Concat(want...)); !slices.EqualFunc(got, want, bytes.Equal) {
+		t.Errorf("cut into %d other pieces", len(got))
 	}
 }
 
@@ -132,7 +167,7 @@ func FuzzSplit(f *testing.F) {
 			pieces, _ := split(data)
 			for _, p := range pieces {
 				joined, err := join(func(yield func([]byte, error) bool) { yield(p.Spans, nil) })
-				if err != nil || !jsontext.Value(joined).IsValid(jsontext.AllowInvalidUTF8(true)) {
+				if err != nil || !jsontext.Value(exportOf(joined)).IsValid(jsontext.AllowInvalidUTF8(true)) {
 					t.Errorf("a piece joins to %q, %v", joined, err)
 				}
 			}

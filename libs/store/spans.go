@@ -18,7 +18,7 @@ import (
 
 const (
 	spanStream = "SKILLWRIGHT_SPANS"
-	// closedStream keeps the pieces of closed piles, for closedLife. closedPrefix is followed by a skill's key and a trace's token.
+	// closedStream keeps the pieces of traces that have been put together, for closedLife. closedPrefix is followed by a skill's key and a trace's token.
 	closedStream = "SKILLWRIGHT_SPANS_CLOSED"
 	closedPrefix = "skillwright.closed-spans."
 	closedLife   = 24 * time.Hour
@@ -45,22 +45,22 @@ type Pile struct {
 	// filter matches the pieces, and last is the sequence of the latest.
 	filter string
 	last   uint64
+	// kept is the sequence of the last kept piece of its trace that has been read.
+	kept uint64
 }
 
-// closedSubject is where the pieces of a pile's trace are kept once they are closed.
-func (p Pile) closedSubject() string {
+// closedSubject is where the pieces of a pile's trace are kept once it has been put together.
+func (p *Pile) closedSubject() string {
 	return closedPrefix + strings.TrimSuffix(p.filter[len(spanPrefix):], ".*")
 }
 
 // OpenSpans returns the spans behind a bus, and creates their streams if there are none.
 func OpenSpans(ctx context.Context, b *bus.Bus) (*Spans, error) {
-	// As for the archive: no message has an id for a starting server to remember.
-	const duplicates = 100 * time.Millisecond
-	stream, err := b.Stream(ctx, jetstream.StreamConfig{Name: spanStream, Subjects: []string{spanPrefix + "*.*.*"}, Discard: jetstream.DiscardNew, Duplicates: duplicates})
+	stream, err := b.Stream(ctx, jetstream.StreamConfig{Name: spanStream, Subjects: []string{spanPrefix + "*.*.*"}, Discard: jetstream.DiscardNew, Duplicates: bus.NoDuplicates})
 	if err != nil {
 		return nil, err
 	}
-	closed, err := b.Stream(ctx, jetstream.StreamConfig{Name: closedStream, Subjects: []string{closedPrefix + "*.*"}, MaxAge: closedLife, Duplicates: duplicates})
+	closed, err := b.Stream(ctx, jetstream.StreamConfig{Name: closedStream, Subjects: []string{closedPrefix + "*.*"}, MaxAge: closedLife, Duplicates: bus.NoDuplicates})
 	return &Spans{b.JetStream(), stream, closed}, err
 }
 
@@ -70,16 +70,20 @@ func (s *Spans) Add(ctx context.Context, skill contracts.SkillKey, id string, ro
 	if root {
 		tokens[2] = rootToken
 	}
-	p := Compress(piece)
-	msg := &nats.Msg{Subject: spanPrefix + strings.Join(tokens, "."), Data: p.Zstd, Header: nats.Header{digestHeader: {string(p.Digest)}}}
-	if _, err := s.js.PublishMsg(ctx, msg); err != nil {
+	if err := s.put(ctx, spanPrefix+strings.Join(tokens, "."), piece); err != nil {
 		return fmt.Errorf("storing spans: %w", err)
 	}
 	return nil
 }
 
+func (s *Spans) put(ctx context.Context, subject string, piece []byte) error {
+	p := Compress(piece)
+	_, err := s.js.PublishMsg(ctx, &nats.Msg{Subject: subject, Data: p.Zstd, Header: nats.Header{digestHeader: {string(p.Digest)}}})
+	return err
+}
+
 // Quiet returns the piles that nothing has been added to since a time: those that hold their root span, or all.
-func (s *Spans) Quiet(ctx context.Context, since time.Time, onlyRooted bool) ([]Pile, error) {
+func (s *Spans) Quiet(ctx context.Context, since time.Time, onlyRooted bool) ([]*Pile, error) {
 	subjects := spanPrefix + "*.*.*"
 	if onlyRooted {
 		subjects = spanPrefix + "*.*." + rootToken
@@ -88,7 +92,7 @@ func (s *Spans) Quiet(ctx context.Context, since time.Time, onlyRooted bool) ([]
 	if err != nil {
 		return nil, fmt.Errorf("listing the spans: %w", err)
 	}
-	var piles []Pile
+	var piles []*Pile
 	seen := make(map[string]bool)
 	for subject := range info.State.Subjects {
 		filter := subject[:strings.LastIndexByte(subject, '.')] + ".*"
@@ -103,15 +107,15 @@ func (s *Spans) Quiet(ctx context.Context, since time.Time, onlyRooted bool) ([]
 			return nil, fmt.Errorf("listing the spans: %w", err)
 		}
 		if skill, _, _ := strings.Cut(subject[len(spanPrefix):], "."); last.Time.Before(since) {
-			piles = append(piles, Pile{contracts.SkillKey(skill), filter, last.Sequence})
+			piles = append(piles, &Pile{Skill: contracts.SkillKey(skill), filter: filter, last: last.Sequence})
 		}
 	}
 	return piles, nil
 }
 
-// Pieces yields the pieces that were closed of a pile's trace, and then its own. It stops at the first error.
+// Pieces yields the pieces that are kept of a pile's trace, and then its own. It stops at the first error.
 // A pile is dropped at one stroke, so whoever reaches its end without ErrGone has had them all.
-func (s *Spans) Pieces(ctx context.Context, p Pile) iter.Seq2[[]byte, error] {
+func (s *Spans) Pieces(ctx context.Context, p *Pile) iter.Seq2[[]byte, error] {
 	return func(yield func([]byte, error) bool) {
 		expand := func(msg *jetstream.RawStreamMsg) error {
 			piece, err := Expand(contracts.Payload{Digest: contracts.Digest(msg.Header.Get(digestHeader)), Zstd: msg.Data})
@@ -120,7 +124,10 @@ func (s *Spans) Pieces(ctx context.Context, p Pile) iter.Seq2[[]byte, error] {
 			}
 			return err
 		}
-		err := eachPiece(ctx, s.closed, p.closedSubject(), math.MaxUint64, expand)
+		err := eachPiece(ctx, s.closed, p.closedSubject(), math.MaxUint64, func(msg *jetstream.RawStreamMsg) error {
+			p.kept = msg.Sequence
+			return expand(msg)
+		})
 		if errors.Is(err, ErrGone) {
 			err = eachPiece(ctx, s.stream, p.filter, p.last, expand)
 		}
@@ -147,19 +154,23 @@ func eachPiece(ctx context.Context, stream jetstream.Stream, filter string, last
 	return nil
 }
 
-// Close is Drop, but a later pile of the same trace will begin with this one's pieces.
-func (s *Spans) Close(ctx context.Context, p Pile) error {
-	if err := eachPiece(ctx, s.stream, p.filter, p.last, func(msg *jetstream.RawStreamMsg) error {
-		_, err := s.js.PublishMsg(ctx, &nats.Msg{Subject: p.closedSubject(), Data: msg.Data, Header: nats.Header{digestHeader: msg.Header[digestHeader]}})
-		return err
-	}); err != nil && !errors.Is(err, ErrGone) {
-		return fmt.Errorf("closing spans: %w", err)
+// Keep stores pieces with which a later pile of the same trace will begin, and removes the kept ones that
+// Pieces has yielded. The new ones must have all the spans of those. A reader meets one or the other, or both.
+func (s *Spans) Keep(ctx context.Context, p *Pile, pieces [][]byte) (err error) {
+	for i := 0; i < len(pieces) && err == nil; i++ {
+		err = s.put(ctx, p.closedSubject(), pieces[i])
 	}
-	return s.Drop(ctx, p)
+	if err == nil && p.kept > 0 {
+		err = s.closed.Purge(ctx, jetstream.WithPurgeSubject(p.closedSubject()), jetstream.WithPurgeSequence(p.kept+1))
+	}
+	if err != nil {
+		return fmt.Errorf("keeping spans: %w", err)
+	}
+	return nil
 }
 
 // Drop removes a pile. Pieces that came later stay.
-func (s *Spans) Drop(ctx context.Context, p Pile) error {
+func (s *Spans) Drop(ctx context.Context, p *Pile) error {
 	if err := s.stream.Purge(ctx, jetstream.WithPurgeSubject(p.filter), jetstream.WithPurgeSequence(p.last+1)); err != nil {
 		return fmt.Errorf("dropping spans: %w", err)
 	}
