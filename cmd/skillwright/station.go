@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -22,10 +21,6 @@ import (
 	"github.com/skillwright/skillwright/libs/httpserver"
 	"github.com/skillwright/skillwright/libs/monitor"
 )
-
-// heapFloor is held, but never touched. A service keeps little and allocates much, so without it the collector
-// would run many times a second. Unlike a higher GOGC, it costs no more memory than its size when the heap is large.
-const heapFloor = 64 << 20
 
 // A station is a process that serves until it is told to stop.
 type station struct {
@@ -110,7 +105,7 @@ func (s *station) close() {
 func (s *station) serve(name string, services []service) error {
 	// An executor or a gateway alone mostly waits, and would only pay for the floor.
 	if os.Getenv("GOGC") == "" && len(services) > 0 {
-		defer runtime.KeepAlive(make([]byte, heapFloor))
+		s.monitor.LayFloor()
 	}
 	defer context.AfterFunc(s.cmd.Context(), func() {
 		signal.Reset(os.Interrupt, syscall.SIGTERM)

@@ -8,6 +8,7 @@ import (
 	"github.com/skillwright/skillwright/contracts"
 	"github.com/skillwright/skillwright/libs/archive"
 	"github.com/skillwright/skillwright/libs/bus"
+	"github.com/skillwright/skillwright/libs/compile"
 	"github.com/skillwright/skillwright/libs/gate"
 	"github.com/skillwright/skillwright/libs/learn"
 	"github.com/skillwright/skillwright/libs/machine"
@@ -84,10 +85,7 @@ func (j job) run(ctx context.Context, version *contracts.Version, traces int) (r
 	if err != nil {
 		return "", err
 	}
-	past, err := learn.Past(ctx, j.store, j.cause.Skill, source)
-	if err != nil {
-		return "", err
-	}
+	past := sync.OnceValues(func() (compile.Past, error) { return learn.Past(ctx, j.store, j.cause.Skill, source) })
 	out, err := Skill(ctx, m, archive.Stored(ctx, j.store, j.cause.Skill, contracts.Position{}, traces), DefaultEpochs, revise.Options{Source: source, Past: past, Teacher: j.teacher})
 	if err != nil {
 		return "", err

@@ -18,7 +18,7 @@ const (
 // add remembers the tokens of a text, and the pieces of those that hold a point or a comma.
 func (f *filter) add(text string, size int) {
 	if len(*f) == 0 {
-		*f = make(filter, size)
+		*f = append(*f, make(filter, size)...) // It may have the room already.
 	}
 	for token := range tokens(text) {
 		f.set(token)

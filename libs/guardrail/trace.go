@@ -2,6 +2,7 @@ package guardrail
 
 import (
 	"iter"
+	"sync"
 
 	"github.com/skillwright/skillwright/contracts"
 	"github.com/skillwright/skillwright/libs/operation"
@@ -13,11 +14,25 @@ type Moment struct {
 	Action  *Action
 }
 
+// A filterRoom is the memory of a context's filters, which is more than most runs take themselves.
+type filterRoom struct {
+	heard [toldSize]byte
+	shown [shownSize]byte
+}
+
+var filterRooms sync.Pool
+
 // Moments yields each action of a recorded run, by the index of its event, with the context that it
-// was proposed in. The context changes as the loop goes on.
+// was proposed in. The context changes as the loop goes on, and must not be used after it.
 func Moments(t *contracts.Trace, effects Effects) iter.Seq2[int, Moment] {
 	return func(yield func(int, Moment) bool) {
+		room, ok := filterRooms.Get().(*filterRoom)
+		if !ok {
+			room = new(filterRoom)
+		}
+		defer filterRooms.Put(room)
 		c := newContext()
+		c.Heard, c.Shown = room.heard[:0], room.shown[:0]
 		for i := range t.Events {
 			a := actionAt(t.Events, i, effects)
 			if a != nil && !yield(i, Moment{&c, a}) {

@@ -1,8 +1,10 @@
 package learn
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/skillwright/skillwright/contracts"
 	"github.com/skillwright/skillwright/libs/compile"
@@ -11,6 +13,7 @@ import (
 )
 
 // Past tells, of the runs in a skill's archive, those that were made under another source than one.
+// It has read all that it needs of the store when it is returned.
 //
 // A run that names its version was made under that one's source. Any other
 // was made under the source of the newest version when it was archived.
@@ -23,53 +26,108 @@ func Past(ctx context.Context, st *store.Store, skill contracts.SkillKey, source
 	if err != nil {
 		return nil, err
 	}
-	return pastOf(ctx, st, skill, digest, contracts.Position{}, end.Traces)
-}
-
-// pastOf is Past for the archive from a position up to a total of traces. Later ones are taken to be of the source itself.
-func pastOf(ctx context.Context, st *store.Store, skill contracts.SkillKey, source contracts.Digest, from contracts.Position, total int) (compile.Past, error) {
-	history, err := historyOf(ctx, st, skill)
+	p, err := pastOf(ctx, st, skill, digest, contracts.Position{}, end.Traces)
 	if err != nil {
 		return nil, err
 	}
-	others, byVersion := map[contracts.Digest]*contracts.Source{}, map[string]*contracts.Source{}
-	for _, v := range history {
-		if v.Source != source && others[v.Source] == nil {
-			if others[v.Source], err = st.Source(ctx, v.Source); err != nil {
-				return nil, err
-			}
-		}
-		byVersion[string(v.Digest)] = others[v.Source]
+	for p.goBack(ctx) {
 	}
-	if len(others) == 0 {
-		total = 0
+	for _, e := range p.eras {
+		p.source(ctx, e.source)
 	}
-	byTrace := map[contracts.Digest]*contracts.Source{}
+	return p.teller(ctx), p.err
+}
+
+// A past reads a skill's history only as far back as it is asked, and only the sources that runs
+// were made under. So a job for the latest traces costs the same however many versions there are.
+type past struct {
+	store *store.Store
+	own   contracts.Digest
+	// unnamed holds the source that was the newest when a run was archived, if that is not own.
+	unnamed map[contracts.Digest]contracts.Digest
+
+	mu sync.Mutex
+	// eras has an element for each version that has been read, the newest first, and unread is the next.
+	eras   []era
+	unread contracts.Digest
+	// named maps those versions to their sources.
+	named   map[string]contracts.Digest
+	sources map[contracts.Digest]*contracts.Source
+	// err is the first failure to read. Whatever has been told since is worth nothing.
+	err error
+}
+
+// An era is the time for which a version was the newest. start counts the traces that were archived before it.
+type era struct {
+	source contracts.Digest
+	start  int
+}
+
+// pastOf is Past for the archive from a position up to a total of traces. Later ones are taken to be of the source itself.
+func pastOf(ctx context.Context, st *store.Store, skill contracts.SkillKey, source contracts.Digest, from contracts.Position, total int) (*past, error) {
+	p := &past{
+		store: st, own: source, unnamed: map[contracts.Digest]contracts.Digest{},
+		named: map[string]contracts.Digest{}, sources: map[contracts.Digest]*contracts.Source{},
+	}
+	current, _, err := st.Current(ctx, skill)
+	if current == nil {
+		return p, err
+	}
+	for p.unread = current.Newest(); p.goBack(ctx) && p.eras[len(p.eras)-1].start > from.Traces; {
+	}
+	if p.err != nil || !slices.ContainsFunc(p.eras, func(e era) bool { return e.source != source }) {
+		return p, p.err
+	}
 	for entry, err := range st.Entries(ctx, skill, from, total) {
 		if err != nil {
 			return nil, err
 		}
 		for i, digest := range entry.Traces {
 			place := entry.Total - len(entry.Traces) + i
-			newest := slices.IndexFunc(history, func(v store.Release) bool { return v.Traces-v.Brought <= place || v.Previous() == "" })
-			if old := others[history[newest].Source]; old != nil && place < total {
-				byTrace[digest] = old
+			if e := p.eras[slices.IndexFunc(p.eras, func(e era) bool { return e.start <= place })]; e.source != source && place < total {
+				p.unnamed[digest] = e.source
 			}
 		}
 	}
-	return func(t *contracts.Trace) *contracts.Source {
-		if old, named := byVersion[t.Version]; named || len(byTrace) == 0 {
-			return old
-		}
-		return byTrace[trace.Digest(t)]
-	}, nil
+	return p, nil
 }
 
-// historyOf returns the versions of a skill, the newest first.
-func historyOf(ctx context.Context, st *store.Store, skill contracts.SkillKey) ([]store.Release, error) {
-	current, _, err := st.Current(ctx, skill)
-	if current == nil {
-		return nil, err
+// goBack reads one more version, and reports whether there was one.
+func (p *past) goBack(ctx context.Context) bool {
+	if p.unread == "" || p.err != nil {
+		return false
 	}
-	return st.History(ctx, current)
+	v, err := p.store.Version(ctx, p.unread)
+	if p.err = err; err != nil {
+		return false
+	}
+	e := era{v.Source, v.Traces - v.Brought}
+	if v.Previous() == "" {
+		e.start = 0
+	}
+	p.named[string(p.unread)], p.eras, p.unread = v.Source, append(p.eras, e), v.Previous()
+	return true
+}
+
+// source returns an earlier source, and nil for the past's own or for none.
+func (p *past) source(ctx context.Context, digest contracts.Digest) *contracts.Source {
+	if digest != "" && digest != p.own && p.sources[digest] == nil && p.err == nil {
+		p.sources[digest], p.err = p.store.Source(ctx, digest)
+	}
+	return p.sources[digest]
+}
+
+// teller returns the past as the compiler asks it. Once that is done, the caller must look at p.err.
+func (p *past) teller(ctx context.Context) compile.Past {
+	return func(t *contracts.Trace) *contracts.Source {
+		var unnamed contracts.Digest
+		if len(p.unnamed) > 0 {
+			unnamed = p.unnamed[trace.Digest(t)]
+		}
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		for t.Version != "" && p.named[t.Version] == "" && p.goBack(ctx) {
+		}
+		return p.source(ctx, cmp.Or(p.named[t.Version], unnamed))
+	}
 }

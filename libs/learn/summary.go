@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"sync"
@@ -57,9 +58,10 @@ func summaryOf(ctx context.Context, st *store.Store, draft *compile.Draft, l *co
 		if err != nil {
 			return nil, err
 		}
-		draft = draft.WithPast(past)
+		draft = draft.WithPast(past.teller(ctx))
 		lent := archive.Stored(ctx, st, l.Skeleton.Skill.Key(), contracts.Position{}, l.Skeleton.Traces)
-		return summary, summarize(ctx, lent, summary, func(_ contracts.Digest, t *contracts.Trace, part *compile.Summary) { draft.Borrow(t, part) })
+		err = summarize(ctx, lent, summary, func(_ contracts.Digest, t *contracts.Trace, part *compile.Summary) { draft.Borrow(t, part) })
+		return summary, cmp.Or(err, past.err)
 	}
 	data, err := st.Read(ctx, l.Summary)
 	if err != nil {

@@ -25,6 +25,7 @@ type Monitor struct {
 	set *metrics.Set
 	// serving is set from when the process is ready until it is told to stop or loses its connection.
 	serving atomic.Pointer[connection]
+	floor   atomic.Pointer[[floorBytes]byte]
 }
 
 type connection struct {
@@ -121,6 +122,7 @@ func (m *Monitor) Metrics() http.Handler {
 			}
 		}
 		metrics.WriteGaugeUint64(w, "skillwright_ready", ready)
+		m.writeHeap(w)
 		metrics.WriteProcessMetrics(w)
 	})
 }

@@ -53,7 +53,11 @@ func rewrite(ctx context.Context, old *contracts.Program, traces archive.Batches
 		return nil, err
 	}
 	if o.Past != nil {
-		draft = draft.WithPast(o.Past)
+		past, err := o.Past()
+		if err != nil {
+			return nil, err
+		}
+		draft = draft.WithPast(past)
 	}
 	summary := compile.NewSummary()
 	if err := learn.Summarize(ctx, draft, traces, summary); err != nil {

@@ -63,8 +63,8 @@ type Repair struct {
 type Options struct {
 	// Source is needed to repair a program or the text.
 	Source *contracts.Source
-	// Past, if it is set, tells the runs that were made under another source.
-	Past compile.Past
+	// Past, if it is set, tells the runs that were made under another source. Only the repair of a program asks for it.
+	Past func() (compile.Past, error)
 	// Teacher words prompts, and writes a program where a search finds none.
 	Teacher model.Model
 	// Rerun runs the tasks, with a machine or, if that is nil, with a source's text. It returns the share that succeed.

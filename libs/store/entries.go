@@ -13,8 +13,9 @@ import (
 const (
 	// singleReads is how many entries cost about as much to ask for one by one as a consumer does to create.
 	singleReads = 16
-	// aheadBytes bounds what a reader holds unread. It is above the size of any entry.
-	aheadBytes = 4 << 20
+	// A reader asks for so many entries and bytes at a time, and the latter is above the size of any entry.
+	// With bytes alone, the client would set aside room for a million.
+	aheadEntries, aheadBytes = 256, 4 << 20
 	// aheadPatience is how long a consumer may be silent before it is given up.
 	aheadPatience = 2 * time.Second
 )
@@ -56,7 +57,7 @@ func (s *Store) readAhead(ctx context.Context, subject string, from contracts.Po
 		if err != nil {
 			return
 		}
-		messages, err := consumer.Messages(jetstream.PullMaxBytes(aheadBytes))
+		messages, err := consumer.Messages(jetstream.PullMaxMessagesWithBytesLimit(aheadEntries, aheadBytes))
 		if err != nil {
 			return
 		}

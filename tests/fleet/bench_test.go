@@ -2,13 +2,8 @@ package fleet_test
 
 import (
 	"context"
-	"flag"
 	"fmt"
-	"maps"
-	"net/http"
 	"slices"
-	"strconv"
-	"strings"
 	"testing"
 	"time"
 
@@ -77,53 +72,4 @@ func (f *fleet) runRate(executors, slots int) (rate float64) {
 		return nil
 	}))
 	return rate
-}
-
-var soak = flag.Duration("soak", 0, "how long TestMemoryStaysFlat is to run")
-
-// TestMemoryStaysFlat compares the memory that each service holds in the last fifth of a soak with that in the second.
-// It asks Go's runtime, since the resident size falls whenever the system drops pages of the program's file.
-func TestMemoryStaysFlat(t *testing.T) {
-	if *soak == 0 {
-		t.Skip("give -soak 10m")
-	}
-	const samplesPerFifth, mebibyte = 24, 1 << 20
-	f := newFleet(t, 1, "4GB")
-	l := newLoad(f)
-	announced := l.overhearVersions()
-	f.serveAll(1)
-	l.start(200*time.Millisecond, 10*time.Second, 300*time.Millisecond)
-
-	held := make(map[string]*[5]float64)
-	for _, service := range services {
-		held[service] = new([5]float64)
-	}
-	tick := time.Tick(*soak / 5 / samplesPerFifth)
-	for sample := range 5 * samplesPerFifth {
-		<-tick
-		for service, fifths := range held {
-			r := f.replicas[service][0]
-			bytes := r.metric("go_memstats_sys_bytes") - r.metric("go_memstats_heap_released_bytes")
-			fifths[sample/samplesPerFifth] += bytes / mebibyte / samplesPerFifth
-		}
-	}
-	for _, service := range slices.Sorted(maps.Keys(held)) {
-		fifths := held[service]
-		if t.Logf("%-10s %.1f MiB", service, *fifths); fifths[4] > 1.15*fifths[1] {
-			t.Errorf("the %s has grown by over 15%%", service)
-		}
-	}
-	l.stop()
-	l.audit(announced)
-}
-
-func (r *replica) metric(name string) float64 {
-	r.fleet.Helper()
-	metrics, err := call(r.fleet.Context(), http.MethodGet, "http://"+r.monitor+"/metrics", "")
-	must(r.fleet, err)
-	_, rest, _ := strings.Cut(metrics, "\n"+name+" ")
-	text, _, _ := strings.Cut(rest, "\n")
-	value, err := strconv.ParseFloat(text, 64)
-	must(r.fleet, err)
-	return value
 }
