@@ -117,14 +117,20 @@ func runBuild(cmd *cobra.Command, o buildOptions) error {
 				return err
 			}
 		}
-		return build.Shelve(ctx, n.store, n.home, stored.Skill)
+		if err := build.Shelve(ctx, n.store, n.home, stored.Skill); err != nil {
+			return err
+		}
+		if contents.Workload, err = compress.Tally(ctx, source.Bundle, contracts.Workload{}, traces.set.All()); err != nil {
+			return err
+		}
+		if c := stored.Candidate; stored.Status == client.Published && c != nil && c.Version.Parent == "" && len(contents.Workload.Reads) == 0 {
+			contents.Zip = build.FirstZip(n.home, stored.Skill, source.Bundle)
+		}
+		return nil
 	}); err != nil {
 		return err
 	}
 	working(cmd, "compressing the skill, and writing the build")
-	if contents.Workload, err = compress.Tally(cmd.Context(), source.Bundle, contracts.Workload{}, traces.set.All()); err != nil {
-		return err
-	}
 	if err := build.Write(o.out, *contents); err != nil {
 		return err
 	}

@@ -80,13 +80,19 @@ func Shelve(ctx context.Context, st *store.Store, home string, skill contracts.S
 	if err := s.addVersions(ctx, st, current.Newest()); err != nil {
 		return err
 	}
-	if contents.Zip == nil { // Most versions have the text of the one before.
+	if contents.Zip == nil && version.Parent != "" { // Most versions have the text of the one before.
 		contents.Zip = zipIn(s.build(), contents.Source.Bundle)
 	}
 	if err := Write(s.build(), contents); err != nil {
 		return err
 	}
 	return writeJSON(s.pointer(), current)
+}
+
+// FirstZip returns the compressed bundle on a skill's shelf if that is of the same files, and otherwise nil.
+// For a skill's first version, it is what compressing them with no workload gives.
+func FirstZip(home string, skill contracts.SkillKey, source contracts.Bundle) *contracts.Zip {
+	return zipIn(shelfOf(home, skill).build(), source)
 }
 
 // addVersions writes the machines of a version and its ancestors, the oldest
