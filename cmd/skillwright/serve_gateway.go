@@ -79,7 +79,7 @@ func (f *gatewayFlags) equip(s *station) error {
 	listen := cmp.Or(f.listen, os.Getenv("SKILLWRIGHT_LISTEN"), defaultListen)
 	hosts := slices.Concat(f.hosts, strings.Split(os.Getenv("SKILLWRIGHT_ALLOW_HOSTS"), ","), []string{listen})
 
-	var api httpserver.Slot
+	api := httpserver.Slot{Empty: gateway.Unready}
 	mux := s.monitor.Probes()
 	mux.Handle("/", s.monitor.Count(&api))
 	port, err := httpserver.Listen(listen, mux, s.config.Log)

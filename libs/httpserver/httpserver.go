@@ -44,8 +44,11 @@ func (s *Server) Close() {
 	}
 }
 
-// A Slot passes requests to the handler that is in it. While it is empty, as the zero Slot is, it answers 503.
+// A Slot passes requests to the handler that is in it. It is empty at first.
 type Slot struct {
+	// Empty answers while there is none.
+	Empty http.HandlerFunc
+
 	mu      sync.RWMutex
 	handler http.Handler
 	active  *sync.WaitGroup
@@ -60,9 +63,7 @@ func (s *Slot) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	s.mu.RUnlock()
 	if handler == nil {
-		w.Header().Set("Retry-After", "1")
-		http.Error(w, "starting, stopping or waiting for NATS", http.StatusServiceUnavailable)
-		return
+		handler = s.Empty
 	}
 	handler.ServeHTTP(w, r)
 }

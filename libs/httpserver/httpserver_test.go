@@ -10,7 +10,7 @@ import (
 
 func TestASlotDrainsWhatItHasAndRefusesTheRest(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		var slot Slot
+		slot := Slot{Empty: http.NotFound}
 		status := func() int {
 			answer := httptest.NewRecorder()
 			slot.ServeHTTP(answer, httptest.NewRequest(http.MethodGet, "/", nil))
@@ -25,7 +25,7 @@ func TestASlotDrainsWhatItHasAndRefusesTheRest(t *testing.T) {
 			if drain(limit); time.Since(start) != want {
 				t.Errorf("a drain of up to %v took %v, want %v", limit, time.Since(start), want)
 			}
-			if late, early := status(), <-slow; late != http.StatusServiceUnavailable || early != http.StatusOK {
+			if late, early := status(), <-slow; late != http.StatusNotFound || early != http.StatusOK {
 				t.Errorf("a request from before the drain got %d, and one after it %d", early, late)
 			}
 		}

@@ -52,3 +52,8 @@ func Handler(ctx context.Context, c Config) (http.Handler, error) {
 	dashboard.Mount(public)
 	return withOwnOrigin(c.Hosts, public), nil
 }
+
+// Unready answers in the gateway's place while that has no connection to serve on.
+func Unready(w http.ResponseWriter, _ *http.Request) {
+	api.Refuse(w, http.StatusServiceUnavailable, "the gateway is starting, stopping or waiting for NATS")
+}
