@@ -9,7 +9,8 @@ COPY contracts contracts
 COPY libs libs
 COPY services services
 COPY cmd cmd
-RUN CGO_ENABLED=0 go build -trimpath -ldflags='-s -w' -o /out/usr/bin/ ./cmd/skillwright \
+ARG VERSION
+RUN CGO_ENABLED=0 go build -trimpath -ldflags="-s -w -X main.stamped=$VERSION" -o /out/usr/bin/ ./cmd/skillwright \
  && install -D -m 644 -t /out/etc/ssl/certs /etc/ssl/certs/ca-certificates.crt \
  && mkdir /empty
 

@@ -47,6 +47,7 @@ services:
       <<: *environment
       ANTHROPIC_API_KEY:
       OPENAI_API_KEY:
+      OPENAI_BASE_URL:
 
   gateway:
     <<: *service

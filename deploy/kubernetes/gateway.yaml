@@ -18,6 +18,8 @@ spec:
               value: gateway,gateway.skillwright,gateway.skillwright.svc,gateway.skillwright.svc.cluster.local
           ports:
             - { name: http, containerPort: 7480 }
+          # It refuses requests as soon as it is told to stop, and the Service takes a moment to send it no more.
+          lifecycle: { preStop: { sleep: { seconds: 5 } } }
 ---
 apiVersion: v1
 kind: Service

@@ -20,6 +20,8 @@ spec:
         - maxSkew: 1
           topologyKey: kubernetes.io/hostname
           whenUnsatisfiable: DoNotSchedule
+          # Otherwise a node that takes no such pod would count as an empty one, and keep the third pod waiting.
+          nodeTaintsPolicy: Honor
           labelSelector: { matchLabels: { app: nats } }
       containers:
         - name: nats

@@ -24,6 +24,7 @@ const (
 // leaders lists the streams whose leader is killed, one in each round.
 var leaders = []string{
 	eventStream, "SKILLWRIGHT_JOURNAL", "SKILLWRIGHT_ARCHIVE", "KV_SKILLWRIGHT_RECORDS", "OBJ_SKILLWRIGHT_OBJECTS", requestStream,
+	"SKILLWRIGHT_ANSWERS",
 }
 
 var rounds = flag.Int("rounds", 1, "how often to go through all the faults")
@@ -128,7 +129,9 @@ func (l *load) sendTwice() {
 	}
 	time.Sleep(time.Second)
 	l.awaitProgress()
-	l.Logf("%d messages were sent twice", copies.Load())
+	if l.Logf("%d messages were sent twice", copies.Load()); copies.Load() == 0 {
+		l.Error("no message was overheard, so nothing has been shown")
+	}
 }
 
 // fillStore takes all the room that NATS has with another stream, and gives it back once requests of each kind have been refused.

@@ -21,8 +21,11 @@ import (
 	"github.com/skillwright/skillwright/tests/internal/command"
 )
 
-// secret is the password of every server.
-const secret = "5e3c-test"
+const (
+	deployDir = "../../deploy/"
+	// secret is the password of every server.
+	secret = "5e3c-test"
+)
 
 // binary is the skillwright command, built for these tests.
 var binary string
@@ -137,8 +140,8 @@ func startNATS(tb testing.TB, nodes int, maxStore string) cluster {
 		c[name] = startServer(tb, cmp.Or(os.Getenv("NATS_IMAGE"), "nats:2.15"), "4222/tcp",
 			network.WithNetwork([]string{name}, bridge),
 			testcontainers.WithFiles(
-				testcontainers.ContainerFile{HostFilePath: "../../deploy/nats/server.conf", ContainerFilePath: "/server.conf", FileMode: 0o644},
-				testcontainers.ContainerFile{HostFilePath: "../../deploy/nats/cluster.conf", ContainerFilePath: "/cluster.conf", FileMode: 0o644}),
+				testcontainers.ContainerFile{HostFilePath: deployDir + "nats/server.conf", ContainerFilePath: "/server.conf", FileMode: 0o644},
+				testcontainers.ContainerFile{HostFilePath: deployDir + "nats/cluster.conf", ContainerFilePath: "/cluster.conf", FileMode: 0o644}),
 			testcontainers.WithEnv(map[string]string{
 				"NODE": name, "SECRET": `"` + secret + `"`, "MAX_STORE": maxStore, "ROUTES": "[" + strings.Join(routes, ",") + "]",
 			}),

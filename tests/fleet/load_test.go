@@ -106,8 +106,10 @@ type load struct {
 	ambush atomic.Pointer[func()]
 
 	traces, patches, runs tally
-	stopping              atomic.Bool
-	users                 atomic.Int32
+	// senders counts the acknowledgements that each user has had, so that one who gets through cannot hide one who does not.
+	senders  map[string]*atomic.Int64
+	stopping atomic.Bool
+	users    atomic.Int32
 	// backlog is how many events wait. The users slow down with it, so that a busy machine is not buried.
 	backlog atomic.Int64
 }
@@ -115,7 +117,7 @@ type load struct {
 // newLoad builds the skill, and stores a machine that asks the model and then charges the shop.
 func newLoad(f *fleet) *load {
 	f.Helper()
-	l := &load{fleet: f}
+	l := &load{fleet: f, senders: make(map[string]*atomic.Int64)}
 	l.shop = fixture.NewShop(f, false, func(string) {
 		if ambush := l.ambush.Swap(nil); ambush != nil {
 			(*ambush)()
@@ -168,10 +170,10 @@ func (l *load) start(tracePause, patchPause, runPause time.Duration) {
 			}
 		}
 	})
-	l.user(func() { l.repeat(&l.traces, tracePause, l.publishTrace) })
-	l.user(func() { l.repeat(&l.traces, tracePause, l.postTrace) })
-	l.user(func() { l.repeat(&l.patches, patchPause, l.publishPatch) })
-	l.user(func() { l.repeat(&l.patches, patchPause, l.postPatch) })
+	l.repeat("a trace over NATS", &l.traces, tracePause, l.publishTrace)
+	l.repeat("a trace over HTTP", &l.traces, tracePause, l.postTrace)
+	l.repeat("a patch over NATS", &l.patches, patchPause, l.publishPatch)
+	l.repeat("a patch over HTTP", &l.patches, patchPause, l.postPatch)
 	l.user(func() {
 		_ = l.on(l.Context(), func(ctx context.Context, link worker.Link) error { // A failure shows as a load that stalls.
 			for l.active() && ctx.Err() == nil {
@@ -192,10 +194,21 @@ func (l *load) user(act func()) {
 	}()
 }
 
-func (l *load) repeat(t *tally, pause time.Duration, request func(n int) error) {
-	for l.active() {
-		l.send(t, pause, request)
-	}
+// repeat sets off a user who sends one request after another.
+func (l *load) repeat(what string, t *tally, pause time.Duration, request func(n int) error) {
+	acks := new(atomic.Int64)
+	l.senders[what] = acks
+	l.user(func() {
+		for l.active() {
+			l.send(t, pause, func(n int) error {
+				err := request(n)
+				if err == nil {
+					acks.Add(1)
+				}
+				return err
+			})
+		}
+	})
 }
 
 func (l *load) send(t *tally, pause time.Duration, request func(n int) error) {
@@ -256,10 +269,13 @@ func (l *load) run(ctx context.Context, link worker.Link, n int) error {
 	return link.Runs.Start(ctx, runID(n), skillName, &spec)
 }
 
-// awaitProgress waits until a trace, a patch and a run have been acknowledged, and a new run has had its effects.
+// awaitProgress waits until every sender of traces and patches has had one more acknowledged, and a new run has had its effects.
 func (l *load) awaitProgress() {
 	l.Helper()
-	traces, patches, runs := len(l.traces.acknowledged()), len(l.patches.acknowledged()), len(l.runs.acknowledged())
+	runs, before := len(l.runs.acknowledged()), make(map[string]int64)
+	for what, acks := range l.senders {
+		before[what] = acks.Load()
+	}
 	defer func() {
 		for _, t := range []*tally{&l.traces, &l.patches, &l.runs} {
 			if n, last := t.failed(); l.Failed() {
@@ -267,8 +283,9 @@ func (l *load) awaitProgress() {
 			}
 		}
 	}()
-	fixture.Eventually(l, "a trace is acknowledged", func() bool { return len(l.traces.acknowledged()) > traces })
-	fixture.Eventually(l, "a patch is published", func() bool { return len(l.patches.acknowledged()) > patches })
+	for what, acks := range l.senders {
+		fixture.Eventually(l, what+" is acknowledged", func() bool { return acks.Load() > before[what] })
+	}
 	fixture.Eventually(l, "a run has its effects", func() bool {
 		return slices.ContainsFunc(l.runs.acknowledged()[runs:], func(n int) bool { return l.shop.Count(fmt.Sprint(runID(n), "/", callsPerRun-1)) > 0 })
 	})

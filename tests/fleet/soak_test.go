@@ -69,6 +69,12 @@ func TestMemoryStaysFlat(t *testing.T) {
 		}
 	}
 	l.stop()
+	// A service that has stopped working would be flat too.
+	for _, requests := range []*tally{&l.traces, &l.patches, &l.runs} {
+		if n, last := requests.failed(); n > 0 {
+			t.Errorf("%d requests have failed, the last with: %v", n, last)
+		}
+	}
 	l.audit(announced)
 }
 

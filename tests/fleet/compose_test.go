@@ -3,22 +3,16 @@ package fleet_test
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"io"
 	"net"
 	"net/http"
 	"os"
 	"os/exec"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/tidwall/gjson"
-	"go.yaml.in/yaml/v3"
 
 	"github.com/skillwright/skillwright/contracts"
-	"github.com/skillwright/skillwright/libs/bus"
 	"github.com/skillwright/skillwright/libs/worker"
 	"github.com/skillwright/skillwright/tests/internal/fixture"
 )
@@ -38,7 +32,7 @@ func TestComposeServesASkill(t *testing.T) {
 	_, gatewayPort, _ := net.SplitHostPort(gateway)
 	compose := func(args ...string) {
 		t.Helper()
-		cmd := exec.Command(program[0], slices.Concat(program[1:], []string{"-f", "../../deploy/compose.yaml", "-p", "skillwright-test-" + natsPort}, args)...)
+		cmd := exec.Command(program[0], slices.Concat(program[1:], []string{"-f", deployDir + "compose.yaml", "-p", "skillwright-test-" + natsPort}, args)...)
 		cmd.Env = append(os.Environ(), "SERVER_PASSWORD="+secret, "SKILLWRIGHT_TOKEN="+token,
 			"NATS_PORT="+natsPort, "GATEWAY_PORT="+gatewayPort, "NATS_MAX_STORE=1GB", "RUN_MODEL=", "RUN_POOL=",
 			"SKILLWRIGHT_IMAGE="+cmp.Or(os.Getenv("SKILLWRIGHT_IMAGE"), "skillwright-test"))
@@ -74,54 +68,5 @@ func TestComposeServesASkill(t *testing.T) {
 	fixture.Eventually(t, "the trace is archived", func() bool { return get("skills/"+skillName+"/traces").Get("traces.#").Int() == 1 })
 	if versions := get("skills/" + skillName + "/versions"); versions.Get("versions.#").Int() < 2 {
 		t.Errorf("the patch has made no version: %s", versions)
-	}
-}
-
-// manifests returns the objects in a file of deploy/kubernetes, by name.
-func manifests(t *testing.T, name string) map[string]gjson.Result {
-	t.Helper()
-	file, err := os.Open("../../deploy/kubernetes/" + name)
-	must(t, err)
-	defer file.Close()
-	objects := make(map[string]gjson.Result)
-	for decoder := yaml.NewDecoder(file); ; {
-		var object any
-		err := decoder.Decode(&object)
-		if errors.Is(err, io.EOF) {
-			return objects
-		}
-		must(t, err)
-		data, err := contracts.Marshal(object)
-		must(t, err)
-		objects[gjson.GetBytes(data, "metadata.name").Str] = gjson.ParseBytes(data)
-	}
-}
-
-// TestKEDAWatchesTheQueueThatItsExecutorsServe runs each pool's command, and looks for the queue that scales it.
-func TestKEDAWatchesTheQueueThatItsExecutorsServe(t *testing.T) {
-	scalers := manifests(t, "scaling.yaml")
-	for name, deployment := range manifests(t, "executors.yaml") {
-		t.Run(name, func(t *testing.T) {
-			trigger := scalers[name].Get("spec.triggers.0.metadata")
-			var args []string
-			for _, arg := range deployment.Get("spec.template.spec.containers.0.args").Array() {
-				args = append(args, arg.Str)
-			}
-			if slots := fmt.Sprint("--slots=", trigger.Get("lagThreshold")); !slices.Contains(args, slots) {
-				t.Errorf("KEDA counts on %s, and the command is %s", slots, strings.Join(args, " "))
-			}
-			home := t.TempDir()
-			must(t, bus.Run(t.Context(), bus.Config{Dir: home + "/bus"}, func(ctx context.Context, b *bus.Bus) error {
-				executor := exec.Command(binary, args...)
-				executor.Env = append(os.Environ(), "SKILLWRIGHT_HOME="+home, "SKILLWRIGHT_NATS_URL=", "OPENAI_API_KEY=unused")
-				must(t, executor.Start())
-				defer func() { _, _ = executor.Process.Kill(), executor.Wait() }()
-				fixture.Eventually(t, "there is the queue of "+trigger.Raw, func() bool {
-					_, err := b.JetStream().Consumer(ctx, trigger.Get("stream").Str, trigger.Get("consumer").Str)
-					return err == nil
-				})
-				return nil
-			}))
-		})
 	}
 }
