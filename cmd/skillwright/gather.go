@@ -28,9 +28,10 @@ func gather(cmd *cobra.Command, paths []string, wanted func(*contracts.Trace) bo
 			return nil, err
 		}
 	}
+	working(cmd, "reading traces")
 	g := new(gathered)
 	for t, err := range trace.Read(paths...) {
-		working(cmd, "reading traces: %d", g.read+g.others)
+		working(cmd, "reading traces: %d", g.read+g.others+1)
 		switch {
 		case cmd.Context().Err() != nil:
 			return nil, errInterrupted
