@@ -81,6 +81,7 @@ type learner struct {
 
 // Learn returns what the summarised runs teach.
 func (s *Summary) Learn(setting *Setting) *Lessons {
+	s.settle()
 	l := &learner{Setting: setting, Summary: s, about: map[fact][]fact{}}
 	for _, f := range slices.Concat(slices.Collect(maps.Keys(s.counts)), slices.Collect(maps.Keys(s.values))) {
 		key := fact{Kind: f.Kind, Op: f.Op}

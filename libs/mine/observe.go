@@ -36,7 +36,7 @@ const maxPaired = 20
 func (s *Summary) Add(setting *Setting, t *contracts.Trace, digest contracts.Digest) {
 	o := observer{
 		Setting: setting, outcome: t.Outcome,
-		shown: map[fact]*showing{}, values: map[valued]*showing{},
+		shown: map[fact]*showing{}, values: map[valued]*showing{}, firsts: map[try]int{},
 		latest: map[string]*record{}, byKey: map[string][]keyedRecord{}, byListed: map[string][]keyedRecord{}, places: map[string][]contracts.Field{},
 	}
 	o.run, _ = strconv.ParseUint(digest.Short(), 16, 64) // A digest is hexadecimal.
@@ -73,6 +73,8 @@ type observer struct {
 	outcome      contracts.Outcome
 	shown        map[fact]*showing
 	values       map[valued]*showing
+	// firsts holds how much of done was there at the first try of each kind.
+	firsts map[try]int
 
 	// op and failed describe the call being looked at.
 	op     string
@@ -155,6 +157,7 @@ func count[K comparable](into map[K]*showing, key K, failed bool, witness uint64
 func (o *observer) commit(s *Summary, driven bool) {
 	if !driven {
 		s.keep(Sample{o.run, o.sampled, o.opening})
+		o.commitOrder(s)
 	}
 	for f, shown := range o.shown {
 		if driven && f.Kind >= called {
@@ -260,15 +263,6 @@ func (o *observer) place(op *operation.Op, args string) {
 		return o.Required[o.progress].Match(&early, "") && o.Catalog.Classify(early).Effect == contracts.EffectRead
 	}) {
 		o.progress++
-	}
-}
-
-func (o *observer) order() {
-	for i, a := range o.done {
-		o.show(fact{Kind: after, A: a})
-		for _, b := range o.done[:i] {
-			o.show(fact{Kind: after, A: min(a, b), B: max(a, b)})
-		}
 	}
 }
 

@@ -23,6 +23,8 @@ import (
 type Summary struct {
 	counts map[fact]tally
 	values map[fact]*spread
+	// histories holds counts that have not been spelled out as facts yet.
+	histories map[history]tally
 	// longest is the most calls and user turns in one run.
 	longest int
 	// samples is sorted by rank.
@@ -30,7 +32,9 @@ type Summary struct {
 }
 
 // NewSummary returns the summary of no runs.
-func NewSummary() *Summary { return &Summary{counts: map[fact]tally{}, values: map[fact]*spread{}} }
+func NewSummary() *Summary {
+	return &Summary{counts: map[fact]tally{}, values: map[fact]*spread{}, histories: map[history]tally{}}
+}
 
 // A tally counts the runs that show a fact.
 type tally struct {
@@ -101,6 +105,7 @@ func (s *Summary) Merge(other *Summary) {
 	for f, t := range other.counts {
 		s.counts[f] = s.counts[f].plus(t)
 	}
+	s.spellOut(other.histories)
 	for f, from := range other.values {
 		into := s.spreadOf(f)
 		if from.Open {
@@ -135,6 +140,7 @@ func entries[T any](m map[fact]T) []entry[T] {
 
 // MarshalJSON implements json.Marshaler.
 func (s *Summary) MarshalJSON() ([]byte, error) {
+	s.settle()
 	return contracts.Marshal(wire{s.longest, entries(s.counts), entries(s.values), s.samples})
 }
 
