@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/sourcegraph/conc/iter"
 
 	"github.com/skillwright/skillwright/contracts"
 	"github.com/skillwright/skillwright/libs/build"
@@ -51,7 +52,7 @@ func inputsOf(m *contracts.Machine) []input {
 	return inputs
 }
 
-// list returns the skills by name. Stored skills that share a name go by their keys.
+// list returns the skills by name, without descriptions or inputs. Stored skills that share a name go by their keys.
 func (c *catalog) list() ([]entry, error) {
 	var entries []entry
 	named := func(name string) bool {
@@ -65,26 +66,36 @@ func (c *catalog) list() ([]entry, error) {
 		if named(b.Machine.Name) {
 			return nil, fmt.Errorf("two of the given builds are named %s", b.Machine.Name)
 		}
-		entries = append(entries, entry{b.Machine.Name, b.Machine.Description, inputsOf(b.Machine), ref})
+		entries = append(entries, entry{Name: b.Machine.Name, ref: ref})
 	}
 	stored, err := build.List(c.home)
 	if err != nil {
 		return nil, err
 	}
 	for _, s := range stored {
-		b, err := build.Open(c.home, s.Dir)
-		// One damaged skill must not take the others away.
-		if err != nil || named(s.Name) {
+		if named(s.Name) {
 			continue
 		}
 		name := s.Name
 		if slices.ContainsFunc(stored, func(other build.Stored) bool { return other.Name == s.Name && other.Origin != s.Origin }) {
 			name = string(s.Key())
 		}
-		entries = append(entries, entry{name, b.Machine.Description, inputsOf(b.Machine), s.Dir})
+		entries = append(entries, entry{Name: name, ref: s.Dir})
 	}
 	slices.SortFunc(entries, func(a, b entry) int { return cmp.Compare(a.Name, b.Name) })
 	return entries, nil
+}
+
+// described is list with every description, for which it must read each machine.
+func (c *catalog) described() ([]entry, error) {
+	entries, err := c.list()
+	iter.ForEach(entries, func(e *entry) {
+		if b, err := build.Open(c.home, e.ref); err == nil {
+			e.Description, e.Inputs = b.Machine.Description, inputsOf(b.Machine)
+		}
+	})
+	// One damaged skill must not take the others away.
+	return slices.DeleteFunc(entries, func(e entry) bool { return e.Inputs == nil }), err
 }
 
 func (c *catalog) open(name string) (*Target, error) {
@@ -110,7 +121,7 @@ type found struct {
 
 // find ranks skills by the words of a query that their names and descriptions hold. A word counts for more, the fewer have it.
 func (c *catalog) find(_ context.Context, _ *mcp.CallToolRequest, q query) (*mcp.CallToolResult, *found, error) {
-	entries, err := c.list()
+	entries, err := c.described()
 	if err != nil {
 		return nil, nil, err
 	}
