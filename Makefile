@@ -32,4 +32,4 @@ experiment-retail experiment-release:
 	scripts/experiment.sh $(@:experiment-%=%)
 
 bench:
-	go test work -p 1 -run '^$$' -bench .
+	scripts/bench.sh

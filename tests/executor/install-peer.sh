@@ -2,6 +2,7 @@
 # Installs LangGraph, the peer of BenchmarkSteps, into the user's cache.
 set -eu
 dir=${SKILLWRIGHT_LANGGRAPH:-$HOME/.cache/skillwright/langgraph}
+[ -d "$dir/node_modules/@langchain/langgraph" ] && exit
 mkdir -p "$dir"
 cd "$dir"
 # better-sqlite3 has a native part, which its install script fetches or compiles.

@@ -1,13 +1,12 @@
 //go:build unix
 
-// Package speed times whole commands on the corpus.
+// Package speed times the binary as its users call it, on the corpus and on generated skills.
 package speed
 
 import (
 	"bufio"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -25,21 +24,29 @@ var binary string
 
 func TestMain(m *testing.M) { command.Main(m, &binary) }
 
-// runner returns a function that runs the command with a new store and notes its peak memory.
-func runner(b *testing.B) func(args ...string) {
+func must(b *testing.B, err error) {
+	b.Helper()
+	if err != nil {
+		b.Fatal(err)
+	}
+}
+
+func needCorpus(b *testing.B) {
 	b.Helper()
 	if _, err := os.Stat(corpus); err != nil {
 		b.Skipf("the corpus is not beside the repository: %v", err)
 	}
+}
+
+// runner returns a function that runs the command with a new store and notes its peak memory.
+func runner(b *testing.B) func(args ...string) {
+	b.Helper()
+	needCorpus(b)
 	var peak float64
 	return func(args ...string) {
-		cmd := exec.CommandContext(b.Context(), binary, args...)
-		cmd.Env = append(os.Environ(), "SKILLWRIGHT_HOME="+b.TempDir(), "SKILLWRIGHT_NATS_URL=")
-		if out, err := cmd.CombinedOutput(); err != nil && cmd.ProcessState.ExitCode() != 1 {
-			b.Fatalf("%v\n%s", err, out)
-		}
+		state := desk{home: b.TempDir()}.run(b, args...)
 		// Linux counts in KiB, and macOS in bytes.
-		size := float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
+		size := float64(state.SysUsage().(*syscall.Rusage).Maxrss)
 		if runtime.GOOS != "darwin" {
 			size *= 1024
 		}
@@ -61,13 +68,6 @@ func fiftySkills() []string {
 		skills[i] = filepath.Dir(entry)
 	}
 	return skills
-}
-
-func BenchmarkCheckFiftySkills(b *testing.B) {
-	run, skills := runner(b), fiftySkills()
-	for b.Loop() {
-		run(append([]string{"check"}, skills...)...)
-	}
 }
 
 // BenchmarkZipFiftySkills starts the command for each in turn, and has it write the copy.

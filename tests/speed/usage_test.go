@@ -40,21 +40,13 @@ func BenchmarkUsage(b *testing.B) {
 	}
 }
 
-func must(b *testing.B, err error) {
-	b.Helper()
-	if err != nil {
-		b.Fatal(err)
-	}
-}
-
 // install links the release example and twenty skills of the corpus into a home.
 func install(b *testing.B, home string) {
 	b.Helper()
-	entries, _ := filepath.Glob(filepath.Join(corpus, "skills", "[a-z]*", "*", "SKILL.md"))
 	skills := filepath.Join(home, ".claude", "skills")
 	must(b, os.MkdirAll(skills, 0o777))
-	for _, entry := range append(entries[:20], "../../examples/release/SKILL.md") {
-		dir, err := filepath.Abs(filepath.Dir(entry))
+	for _, skill := range append(fiftySkills()[:20], "../../examples/release") {
+		dir, err := filepath.Abs(skill)
 		must(b, err)
 		must(b, os.Symlink(dir, filepath.Join(skills, filepath.Base(dir))))
 	}

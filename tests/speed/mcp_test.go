@@ -1,0 +1,72 @@
+//go:build unix
+
+package speed
+
+import (
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+type object = map[string]any
+
+// connect starts the MCP server, and returns the official SDK's session with it.
+func (d desk) connect(b *testing.B) *mcp.ClientSession {
+	b.Helper()
+	transport := &mcp.CommandTransport{Command: d.command(b, "mcp", "--workdir", "work")}
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "bench", Version: "1"}, nil).Connect(b.Context(), transport, nil)
+	must(b, err)
+	return session
+}
+
+// benchMCP times calls from the request to the decoded result, on a server that stays up.
+func (d desk) benchMCP(b *testing.B) {
+	call := func(b *testing.B, session *mcp.ClientSession, tool string, args object) object {
+		b.Helper()
+		result, err := session.CallTool(b.Context(), &mcp.CallToolParams{Name: tool, Arguments: args})
+		if must(b, err); result.IsError {
+			b.Fatalf("%s: %v", tool, result.Content[0])
+		}
+		content, _ := result.StructuredContent.(object)
+		return content
+	}
+	b.Run("start-and-list", func(b *testing.B) {
+		for b.Loop() {
+			session := d.connect(b)
+			call(b, session, "find_skills", object{})
+			must(b, session.Close())
+		}
+	})
+
+	session := d.connect(b)
+	defer session.Close()
+	made := object{"skill": "made", "inputs": object{"request": "Go."}}
+	each := func(name string, do func(b *testing.B)) {
+		b.Run(name, func(b *testing.B) {
+			do(b) // The first call of a kind also pays for what the server loads once.
+			for b.Loop() {
+				do(b)
+			}
+		})
+	}
+	each("find_skills", func(b *testing.B) { call(b, session, "find_skills", object{"query": "mark a stage"}) })
+	each("read_skill", func(b *testing.B) { call(b, session, "read_skill", object{"skill": "made", "task": "find a file"}) })
+	each("start-and-cancel", func(b *testing.B) {
+		call(b, session, "cancel_run", object{"run": call(b, session, "start_steps", made)["run"]})
+	})
+	b.Run("report_step", func(b *testing.B) {
+		at := call(b, session, "start_steps", made)
+		for b.Loop() {
+			if at = call(b, session, "report_step", object{"run": at["run"], "step": at["step"], "text": ""}); at["phase"] == "done" {
+				b.StopTimer()
+				at = call(b, session, "start_steps", made)
+				b.StartTimer()
+			}
+		}
+	})
+	each("run_skill", func(b *testing.B) {
+		if end := call(b, session, "run_skill", made); end["phase"] != "done" {
+			b.Fatal(end)
+		}
+	})
+}
