@@ -12,7 +12,6 @@ import (
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
-	"github.com/tidwall/gjson"
 
 	"github.com/skillwright/skillwright/contracts"
 	"github.com/skillwright/skillwright/libs/bus"
@@ -38,6 +37,7 @@ type Journals struct {
 	bus    *bus.Bus
 	js     jetstream.JetStream
 	stream jetstream.Stream
+	quick  *bus.Appender
 }
 
 // A Line is an entry of a journal, as it is stored.
@@ -58,7 +58,7 @@ func OpenJournals(ctx context.Context, b *bus.Bus) (*Journals, error) {
 		Discard:    jetstream.DiscardNew,
 		Duplicates: bus.NoDuplicates,
 	})
-	return &Journals{b, b.JetStream(), stream}, err
+	return &Journals{b, b.JetStream(), stream, b.Appender()}, err
 }
 
 // Append adds data to a journal whose last line has the sequence after, or 0 for a
@@ -78,9 +78,12 @@ func (j *Journals) Append(ctx context.Context, run contracts.RunID, after uint64
 		}
 		msg.Data, msg.Header[overflowHeader] = nil, []string{string(digest)}
 	}
-	sequence, err := bus.Persist(ctx, func() (uint64, error) { return j.publish(ctx, msg) })
-	if err == nil {
+	if sequence, ok := j.quick.Append(*msg); ok {
 		return sequence, nil
+	}
+	ack, err := bus.Persist(ctx, func() (*jetstream.PubAck, error) { return j.js.PublishMsg(ctx, msg) })
+	if err == nil {
+		return ack.Sequence, nil
 	} else if !lostRace(err) {
 		return 0, fmt.Errorf("writing the journal of run %s: %w", run, err)
 	}
@@ -92,21 +95,6 @@ func (j *Journals) Append(ctx context.Context, run contracts.RunID, after uint64
 	default:
 		return next.Sequence, nil
 	}
-}
-
-// publish is on the path of every step, so it first tries a bare request, which spares a context
-// and a decoder. Should that fail in any way, the client repeats it, with its retries and its errors.
-func (j *Journals) publish(ctx context.Context, msg *nats.Msg) (sequence uint64, err error) {
-	if reply, err := j.js.Conn().RequestMsg(msg, j.js.Options().DefaultTimeout); err == nil {
-		if sequence = gjson.GetBytes(reply.Data, "seq").Uint(); sequence > 0 && !gjson.GetBytes(reply.Data, "error").Exists() {
-			return sequence, nil
-		}
-	}
-	ack, err := j.js.PublishMsg(ctx, msg)
-	if err != nil {
-		return 0, err
-	}
-	return ack.Sequence, nil
 }
 
 // Next returns the line of a journal that follows a sequence, or nil.
