@@ -91,7 +91,7 @@ func runEvolve(cmd *cobra.Command, args []string, o *evolveOptions) error {
 	if err != nil {
 		return err
 	}
-	contents.Review = &contracts.Review{Format: contracts.ReviewFormat, Check: validate.Machine(contents.Machine), Verdicts: verdicts[0]}
+	contents.Review = &contracts.Review{Format: contracts.ReviewFormat, Check: validate.Machine(contents.Machine), Verdicts: verdicts}
 	if h.source != nil {
 		if contents.Workload, err = compress.Tally(cmd.Context(), h.source.Bundle, contracts.Workload{}, h.traces); err != nil {
 			return err

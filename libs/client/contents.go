@@ -44,8 +44,8 @@ func Compile(ctx context.Context, draft *compile.Draft, source *contracts.Source
 	if err != nil {
 		return nil, err
 	}
-	relabel(verdicts[0], traces)
-	review := &contracts.Review{Format: contracts.ReviewFormat, Check: validate.Machine(spec), Verdicts: verdicts[0]}
+	relabel(verdicts, traces)
+	review := &contracts.Review{Format: contracts.ReviewFormat, Check: validate.Machine(spec), Verdicts: verdicts}
 	return &build.Contents{Source: source, Machine: spec, Review: review}, nil
 }
 

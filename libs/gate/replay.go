@@ -28,19 +28,11 @@ func Replay(ctx context.Context, st *store.Store, m *contracts.CandidateChecked)
 	if err != nil {
 		return nil, err
 	}
-	specs := []*contracts.Machine{spec}
-	if parent != nil {
-		specs = append(specs, parent)
-	}
-	verdicts, err := Verdicts(ctx, archive.Stored(ctx, st, m.Skill, contracts.Position{}, c.Version.Traces), specs...)
-	if err != nil {
+	var refusal string
+	if review.Verdicts, refusal, err = Compare(ctx, archive.Stored(ctx, st, m.Skill, contracts.Position{}, c.Version.Traces), parent, spec); err != nil {
 		return nil, err
-	}
-	review.Verdicts = verdicts[0]
-	if parent != nil {
-		if err := Compare(verdicts[1], review.Verdicts); err != nil {
-			return reject(m.Head(), c, contracts.CauseReplay, err.Error()), nil
-		}
+	} else if refusal != "" {
+		return reject(m.Head(), c, contracts.CauseReplay, refusal), nil
 	}
 	if c.Version.Review, err = st.Put(ctx, review); err != nil {
 		return nil, err
@@ -48,41 +40,53 @@ func Replay(ctx context.Context, st *store.Store, m *contracts.CandidateChecked)
 	return &contracts.CandidateReplayed{Header: m.Next(), Candidate: c}, nil
 }
 
-// Verdicts replays traces against each of some machines, in one pass. Only those on the first say where guardrails would have fired.
-func Verdicts(ctx context.Context, batches archive.Batches, specs ...*contracts.Machine) (_ []map[contracts.Digest]contracts.Verdict, err error) {
-	machines := make([]*machine.Machine, len(specs))
-	verdicts := make([]map[contracts.Digest]contracts.Verdict, len(specs))
-	for i, spec := range specs {
-		if machines[i], err = machine.New(spec); err != nil {
-			return nil, err
-		}
-		verdicts[i] = make(map[contracts.Digest]contracts.Verdict)
-	}
-	var mu sync.Mutex
-	return verdicts, archive.Each(ctx, batches, func(digests []contracts.Digest, traces []*contracts.Trace) {
-		for i, m := range machines {
-			for j, t := range traces {
-				var v contracts.Verdict
-				if i == 0 {
-					v = replay.Guarded(m, t, nil)
-				} else {
-					v = replay.Trace(m, t)
-				}
-				mu.Lock()
-				verdicts[i][digests[j]] = v
-				mu.Unlock()
-			}
-		}
-	})
+// Verdicts replays traces against a machine, and says where its guardrails would have fired.
+func Verdicts(ctx context.Context, batches archive.Batches, spec *contracts.Machine) (map[contracts.Digest]contracts.Verdict, error) {
+	verdicts, _, err := Compare(ctx, batches, nil, spec)
+	return verdicts, err
 }
 
-// Compare returns why a candidate does not live up to its parent, or nil. It goes through
-// the traces in a fixed order, so that a rejection always names the same one.
-func Compare(parent, candidate map[contracts.Digest]contracts.Verdict) error {
-	var gate replay.Gate
-	for _, digest := range slices.Sorted(maps.Keys(parent)) {
-		before, after := parent[digest], candidate[digest]
+// Compare is Verdicts for a candidate. In the same pass it finds why that does not live up to its parent, if it has one and does not.
+func Compare(ctx context.Context, batches archive.Batches, parent, candidate *contracts.Machine) (_ map[contracts.Digest]contracts.Verdict, refusal string, err error) {
+	var old, next *machine.Machine
+	if next, err = machine.New(candidate); err == nil && parent != nil {
+		old, err = machine.New(parent)
+	}
+	if err != nil {
+		return nil, "", err
+	}
+	var (
+		mu       sync.Mutex
+		gate     replay.Gate
+		verdicts = make(map[contracts.Digest]contracts.Verdict)
+		// disputed holds the parent's verdict where the candidate's differs. Only those can be named in a refusal.
+		disputed = make(map[contracts.Digest]contracts.Verdict)
+	)
+	if err := archive.Each(ctx, batches, func(digests []contracts.Digest, traces []*contracts.Trace) {
+		for i, t := range traces {
+			after := replay.Guarded(next, t, nil)
+			before := after
+			if old != nil {
+				before = replay.Trace(old, t)
+			}
+			mu.Lock()
+			if verdicts[digests[i]] = after; before.Fits == after.Fits && before.BreaksStated() == after.BreaksStated() {
+				gate.Add(&before, &after)
+			} else {
+				disputed[digests[i]] = before
+			}
+			mu.Unlock()
+		}
+	}); err != nil {
+		return nil, "", err
+	}
+	// In a fixed order, so that a refusal always names the same trace.
+	for _, digest := range slices.Sorted(maps.Keys(disputed)) {
+		before, after := disputed[digest], verdicts[digest]
 		gate.Add(&before, &after)
 	}
-	return gate.Err()
+	if fault := gate.Err(); fault != nil {
+		refusal = fault.Error()
+	}
+	return verdicts, refusal, nil
 }

@@ -131,8 +131,7 @@ func (j job) compile(ctx context.Context, l *contracts.Learning, end contracts.P
 	if err != nil {
 		return nil, err
 	}
-	spec, err := catchUp(ctx, j.store, skill.Key(), draft.WithBank(j.bank.Offers(ctx, skill)).WithPast(past.teller(ctx)), l, end)
-	return spec, cmp.Or(err, past.err)
+	return catchUp(ctx, j.store, skill.Key(), draft.WithBank(j.bank.Offers(ctx, skill)), past, l, end)
 }
 
 // propose asks the gate, and notes a refusal in l. It returns no rejection if

@@ -7,6 +7,8 @@ import (
 	"sync"
 
 	"github.com/skillwright/skillwright/contracts"
+	"github.com/skillwright/skillwright/libs/archive"
+	"github.com/skillwright/skillwright/libs/cache"
 	"github.com/skillwright/skillwright/libs/compile"
 	"github.com/skillwright/skillwright/libs/store"
 	"github.com/skillwright/skillwright/libs/trace"
@@ -32,10 +34,15 @@ func Past(ctx context.Context, st *store.Store, skill contracts.SkillKey, source
 	}
 	for p.goBack(ctx) {
 	}
+	sources := map[contracts.Digest]*contracts.Source{}
 	for _, e := range p.eras {
-		p.source(ctx, e.source)
+		if e.source != digest && sources[e.source] == nil {
+			if sources[e.source], err = st.Source(ctx, e.source); err != nil {
+				return nil, err
+			}
+		}
 	}
-	return p.teller(ctx), p.err
+	return func(t *contracts.Trace) *contracts.Source { return sources[p.sourceOf(ctx, t)] }, p.err
 }
 
 // A past reads a skill's history only as far back as it is asked, and only the sources that runs
@@ -51,9 +58,8 @@ type past struct {
 	eras   []era
 	unread contracts.Digest
 	// named maps those versions to their sources.
-	named   map[string]contracts.Digest
-	sources map[contracts.Digest]*contracts.Source
-	// err is the first failure to read. Whatever has been told since is worth nothing.
+	named map[string]contracts.Digest
+	// err is the first failure to read a version. Whatever has been told since is worth nothing.
 	err error
 }
 
@@ -65,10 +71,7 @@ type era struct {
 
 // pastOf is Past for the archive from a position up to a total of traces. Later ones are taken to be of the source itself.
 func pastOf(ctx context.Context, st *store.Store, skill contracts.SkillKey, source contracts.Digest, from contracts.Position, total int) (*past, error) {
-	p := &past{
-		store: st, own: source, unnamed: map[contracts.Digest]contracts.Digest{},
-		named: map[string]contracts.Digest{}, sources: map[contracts.Digest]*contracts.Source{},
-	}
+	p := &past{store: st, own: source, unnamed: map[contracts.Digest]contracts.Digest{}, named: map[string]contracts.Digest{}}
 	current, _, err := st.Current(ctx, skill)
 	if current == nil {
 		return p, err
@@ -109,25 +112,42 @@ func (p *past) goBack(ctx context.Context) bool {
 	return true
 }
 
-// source returns an earlier source, and nil for the past's own or for none.
-func (p *past) source(ctx context.Context, digest contracts.Digest) *contracts.Source {
-	if digest != "" && digest != p.own && p.sources[digest] == nil && p.err == nil {
-		p.sources[digest], p.err = p.store.Source(ctx, digest)
+// sourceOf returns the source that a run was made under.
+func (p *past) sourceOf(ctx context.Context, t *contracts.Trace) contracts.Digest {
+	var unnamed contracts.Digest
+	if len(p.unnamed) > 0 {
+		unnamed = p.unnamed[trace.Digest(t)]
 	}
-	return p.sources[digest]
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for t.Version != "" && p.named[t.Version] == "" && p.goBack(ctx) {
+	}
+	return cmp.Or(p.named[t.Version], unnamed, p.own)
 }
 
-// teller returns the past as the compiler asks it. Once that is done, the caller must look at p.err.
-func (p *past) teller(ctx context.Context) compile.Past {
-	return func(t *contracts.Trace) *contracts.Source {
-		var unnamed contracts.Digest
-		if len(p.unnamed) > 0 {
-			unnamed = p.unnamed[trace.Digest(t)]
+// summarize is the function of that name, but gives add a draft that knows which source the trace was made under.
+// Such a draft holds that source, compiled. An archive goes from one source to the next, so only a few are kept.
+func (p *past) summarize(
+	ctx context.Context, draft *compile.Draft, batches archive.Batches, into *compile.Summary,
+	add func(*compile.Draft, contracts.Digest, *contracts.Trace, *compile.Summary),
+) error {
+	var drafts cache.Memo[compile.Draft]
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	err := summarize(ctx, batches, into, func(digest contracts.Digest, t *contracts.Trace, part *compile.Summary) {
+		source := p.sourceOf(ctx, t)
+		dated, err := drafts.Get(source, func() (*compile.Draft, error) {
+			if source == p.own {
+				return draft, nil
+			}
+			old, err := p.store.Source(ctx, source)
+			return draft.WithPast(func(*contracts.Trace) *contracts.Source { return old }), err
+		})
+		if err != nil {
+			fail(err)
+			return
 		}
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		for t.Version != "" && p.named[t.Version] == "" && p.goBack(ctx) {
-		}
-		return p.source(ctx, cmp.Or(p.named[t.Version], unnamed))
-	}
+		add(dated, digest, t, part)
+	})
+	return cmp.Or(context.Cause(ctx), err, p.err)
 }

@@ -1,7 +1,6 @@
 package learn
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"sync"
@@ -58,10 +57,10 @@ func summaryOf(ctx context.Context, st *store.Store, draft *compile.Draft, l *co
 		if err != nil {
 			return nil, err
 		}
-		draft = draft.WithPast(past.teller(ctx))
 		lent := archive.Stored(ctx, st, l.Skeleton.Skill.Key(), contracts.Position{}, l.Skeleton.Traces)
-		err = summarize(ctx, lent, summary, func(_ contracts.Digest, t *contracts.Trace, part *compile.Summary) { draft.Borrow(t, part) })
-		return summary, cmp.Or(err, past.err)
+		return summary, past.summarize(ctx, draft, lent, summary, func(dated *compile.Draft, _ contracts.Digest, t *contracts.Trace, part *compile.Summary) {
+			dated.Borrow(t, part)
+		})
 	}
 	data, err := st.Read(ctx, l.Summary)
 	if err != nil {
@@ -74,7 +73,7 @@ func summaryOf(ctx context.Context, st *store.Store, draft *compile.Draft, l *co
 }
 
 // catchUp brings l up to the end of the archive, and returns the machine that it then gives.
-func catchUp(ctx context.Context, st *store.Store, skill contracts.SkillKey, draft *compile.Draft, l *contracts.Learning, end contracts.Position) (*contracts.Machine, error) {
+func catchUp(ctx context.Context, st *store.Store, skill contracts.SkillKey, draft *compile.Draft, past *past, l *contracts.Learning, end contracts.Position) (*contracts.Machine, error) {
 	summary, err := summaryOf(ctx, st, draft, l)
 	if err != nil {
 		return nil, err
@@ -89,9 +88,9 @@ func catchUp(ctx context.Context, st *store.Store, skill contracts.SkillKey, dra
 		}
 	}
 	fresh := archive.Stored(ctx, st, skill, l.Seen, end.Traces)
-	if err := summarize(ctx, fresh, summary, func(digest contracts.Digest, t *contracts.Trace, part *compile.Summary) {
+	if err := past.summarize(ctx, draft, fresh, summary, func(dated *compile.Draft, digest contracts.Digest, t *contracts.Trace, part *compile.Summary) {
 		if !counted[digest] {
-			draft.Summarize(t, part)
+			dated.Summarize(t, part)
 		}
 	}); err != nil {
 		return nil, err

@@ -54,13 +54,9 @@ func (j *judge) try(ctx context.Context, r *Repair) error {
 
 // replay holds a repaired machine to the traces, as the gate does, and drives it with their answers.
 func (j *judge) replay(ctx context.Context, r *Repair, repaired *machine.Machine) error {
-	verdicts, err := gate.Verdicts(ctx, j.traces, j.base.Spec, repaired.Spec)
-	if err != nil {
+	_, refusal, err := gate.Compare(ctx, j.traces, j.base.Spec, repaired.Spec)
+	if r.Reason = refusal; err != nil || refusal != "" {
 		return err
-	}
-	if fault := gate.Compare(verdicts[0], verdicts[1]); fault != nil {
-		r.Reason = fault.Error()
-		return nil //nolint:nilerr // The fault is the repair's, and no failure to judge it.
 	}
 	var (
 		mu            sync.Mutex
