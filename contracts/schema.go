@@ -30,6 +30,9 @@ func Validate(name string, data []byte) error {
 	if err := json.Unmarshal(data, &value); err != nil {
 		return fmt.Errorf("not JSON: %w", err)
 	}
+	if name == TopicTraceRecorded.Schema() {
+		thinEvents(value)
+	}
 	if err := schema.Check(value); err != nil {
 		return fmt.Errorf("not a valid %s: %w", name, err)
 	}

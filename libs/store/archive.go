@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -31,10 +32,11 @@ func (s *Store) Append(ctx context.Context, skill contracts.SkillKey, correlatio
 		if err != nil || len(fresh) == 0 {
 			return err
 		}
-		var batch []byte
-		for _, digest := range fresh {
-			batch = append(batch, lines[digest]...)
+		parts := make([][]byte, len(fresh))
+		for i, digest := range fresh {
+			parts[i] = lines[digest]
 		}
+		batch := bytes.Join(parts, nil)
 		payload, err := s.Offload(ctx, Compress(batch))
 		if err != nil {
 			return err
