@@ -22,6 +22,7 @@ var seed = flag.Uint64("seed", 1, "the seed of the generated skills and traces")
 type desk struct{ dir, home string }
 
 func (d desk) command(b *testing.B, args ...string) *exec.Cmd {
+	b.Helper()
 	cmd := exec.CommandContext(b.Context(), binary, args...)
 	cmd.Dir, cmd.Env = d.dir, append(os.Environ(), "SKILLWRIGHT_HOME="+d.home, "SKILLWRIGHT_NATS_URL=", "SKILLWRIGHT_REDIS_URL=")
 	return cmd

@@ -41,18 +41,28 @@ func (d desk) benchMCP(b *testing.B) {
 	session := d.connect(b)
 	defer session.Close()
 	made := object{"skill": "made", "inputs": object{"request": "Go."}}
-	each := func(name string, do func(b *testing.B)) {
-		b.Run(name, func(b *testing.B) {
-			do(b) // The first call of a kind also pays for what the server loads once.
+	for _, c := range []struct {
+		tool string
+		args object
+	}{
+		{"find_skills", object{"query": "mark a stage"}},
+		{"read_skill", object{"skill": "made", "task": "find a file"}},
+		{"run_skill", made},
+	} {
+		b.Run(c.tool, func(b *testing.B) {
+			// The first call also pays for what the server loads once.
+			if got := call(b, session, c.tool, c.args); c.tool == "run_skill" && got["phase"] != "done" {
+				b.Fatal(got)
+			}
 			for b.Loop() {
-				do(b)
+				call(b, session, c.tool, c.args)
 			}
 		})
 	}
-	each("find_skills", func(b *testing.B) { call(b, session, "find_skills", object{"query": "mark a stage"}) })
-	each("read_skill", func(b *testing.B) { call(b, session, "read_skill", object{"skill": "made", "task": "find a file"}) })
-	each("start-and-cancel", func(b *testing.B) {
-		call(b, session, "cancel_run", object{"run": call(b, session, "start_steps", made)["run"]})
+	b.Run("start-and-cancel", func(b *testing.B) {
+		for b.Loop() {
+			call(b, session, "cancel_run", object{"run": call(b, session, "start_steps", made)["run"]})
+		}
 	})
 	b.Run("report_step", func(b *testing.B) {
 		at := call(b, session, "start_steps", made)
@@ -62,11 +72,6 @@ func (d desk) benchMCP(b *testing.B) {
 				at = call(b, session, "start_steps", made)
 				b.StartTimer()
 			}
-		}
-	})
-	each("run_skill", func(b *testing.B) {
-		if end := call(b, session, "run_skill", made); end["phase"] != "done" {
-			b.Fatal(end)
 		}
 	})
 }
