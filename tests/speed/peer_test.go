@@ -47,20 +47,24 @@ func BenchmarkSkillsRef(b *testing.B) {
 	validateAll := append([]string{"-c", printValid}, skills...)
 	// One skill that it cannot read ends to-prompt.
 	valid := strings.Fields(run(b, "python", validateAll...))
-	for name, do := range map[string]func(*testing.B){
-		"validate/one": func(b *testing.B) { run(b, "agentskills", "validate", skills[0]) },
-		"validate/fifty": func(b *testing.B) {
-			for _, skill := range skills {
-				run(b, "agentskills", "validate", skill)
-			}
-		},
-		"library/fifty":       func(b *testing.B) { run(b, "python", validateAll...) },
-		"read-properties/one": func(b *testing.B) { run(b, "agentskills", "read-properties", skills[0]) },
-		"to-prompt/valid":     func(b *testing.B) { run(b, "agentskills", append([]string{"to-prompt"}, valid...)...) },
+	each := func(command string, skills ...string) (lines [][]string) {
+		for _, skill := range skills {
+			lines = append(lines, []string{"agentskills", command, skill})
+		}
+		return lines
+	}
+	for name, lines := range map[string][][]string{
+		"validate/one":        each("validate", skills[0]),
+		"validate/fifty":      each("validate", skills...),
+		"read-properties/one": each("read-properties", skills[0]),
+		"library/fifty":       {append([]string{"python"}, validateAll...)},
+		"to-prompt/valid":     {append([]string{"agentskills", "to-prompt"}, valid...)},
 	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				do(b)
+				for _, line := range lines {
+					run(b, line[0], line[1:]...)
+				}
 			}
 		})
 	}
