@@ -39,7 +39,7 @@ type BuildRequested struct {
 	Source Digest `json:"source"`
 	// Zip is the source's compressed bundle, if the compressor has made one.
 	Zip Digest `json:"zip,omitzero"`
-	// Patch is set if Source is what that made of the source Base. If Base is no longer current, the patch is sent round again.
+	// Patch is set if Source is what that made of the source Base. If Base is no longer current, the compiler applies the patch again.
 	Patch *SkillPatched `json:"patch,omitzero"`
 	Base  Digest        `json:"base,omitzero"`
 	// Brought counts the traces that have just been archived as runs of Source.

@@ -25,6 +25,19 @@ type job struct {
 	brought int
 }
 
+// run does the job, again whenever another version comes first, and returns what came of it.
+func (j job) run(ctx context.Context) (*contracts.JobFinished, error) {
+	for {
+		finished, err := j.attempt(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if r := finished.Rejection; r == nil || r.Cause != contracts.CauseStale {
+			return finished, nil
+		}
+	}
+}
+
 // attempt does the job against the version that is current now.
 func (j job) attempt(ctx context.Context) (*contracts.JobFinished, error) {
 	skill, finished := j.cause.Skill, &contracts.JobFinished{Header: j.cause.Next()}

@@ -17,6 +17,7 @@ import (
 	"github.com/skillwright/skillwright/libs/bank"
 	"github.com/skillwright/skillwright/libs/bus"
 	"github.com/skillwright/skillwright/libs/store"
+	"github.com/skillwright/skillwright/libs/zipwrite"
 )
 
 // A Compiler runs one job at a time for each skill. Replicas may overlap, which
@@ -35,20 +36,32 @@ func New(b *bus.Bus, st *store.Store, assets *bank.Bank) *Compiler {
 }
 
 // Build compiles the requested source, and proposes the result whether or not it is new.
+//
+// A patch that another change has overtaken is applied again here, in the same turn. If it went back
+// to the compressor it would queue behind newer ones, and could be overtaken by them without end.
 func (c *Compiler) Build(ctx context.Context, m *contracts.BuildRequested) (contracts.Message, error) {
-	finished, err := c.run(ctx, job{Compiler: c, cause: m.Head(), requested: m.Source, patch: m.Patch, base: m.Base, zip: m.Zip, brought: m.Brought})
-	switch {
-	case buried(err):
-		return nil, nil
-	case err != nil:
+	end, err := c.turn(ctx, m.Skill)
+	if err != nil {
 		return nil, err
-	case m.Patch != nil && finished.Rejection != nil && finished.Rejection.Cause == contracts.CauseSuperseded:
-		// Another change has come first. Each round publishes one, so this ends.
+	}
+	defer end()
+	for {
+		finished, err := job{Compiler: c, cause: m.Head(), requested: m.Source, patch: m.Patch, base: m.Base, zip: m.Zip, brought: m.Brought}.run(ctx)
+		switch {
+		case buried(err):
+			return nil, nil
+		case err != nil:
+			return nil, err
+		case m.Patch == nil || finished.Rejection == nil || finished.Rejection.Cause != contracts.CauseSuperseded:
+			return finished, nil
+		}
 		again := *m.Patch
 		again.Header = m.Next()
-		return &again, nil
+		answer, err := zipwrite.Patch(ctx, c.store, c.bus.Log(), &again)
+		if m, _ = answer.(*contracts.BuildRequested); m == nil {
+			return answer, err
+		}
 	}
-	return finished, nil
 }
 
 // Learn compiles the current source again, and proposes the result if it behaves differently.
@@ -57,7 +70,12 @@ func (c *Compiler) Learn(ctx context.Context, messages []*contracts.TraceReplaye
 	if messages[0].Deferred {
 		return nil, nil
 	}
-	finished, err := c.run(ctx, job{Compiler: c, cause: messages[0].Head()})
+	end, err := c.turn(ctx, messages[0].Skill)
+	if err != nil {
+		return nil, err
+	}
+	defer end()
+	finished, err := job{Compiler: c, cause: messages[0].Head()}.run(ctx)
 	if err != nil {
 		// A dead letter has told only those who wait for the first. The others must find out one by one.
 		if len(messages) == 1 && buried(err) {
@@ -79,24 +97,14 @@ func buried(err error) bool {
 	return dead
 }
 
-// run waits for the skill's turn, does the job, and returns what came of it.
-func (c *Compiler) run(ctx context.Context, j job) (*contracts.JobFinished, error) {
-	stored, _ := c.turns.LoadOrStore(j.cause.Skill, make(chan struct{}, 1))
+// turn waits until the jobs of a skill that came earlier have ended.
+func (c *Compiler) turn(ctx context.Context, skill contracts.SkillKey) (end func(), _ error) {
+	stored, _ := c.turns.LoadOrStore(skill, make(chan struct{}, 1))
 	turn := stored.(chan struct{})
 	select {
 	case turn <- struct{}{}:
-		defer func() { <-turn }()
+		return func() { <-turn }, nil
 	case <-ctx.Done():
 		return nil, ctx.Err()
-	}
-
-	for {
-		finished, err := j.attempt(ctx)
-		if err != nil {
-			return nil, err
-		}
-		if r := finished.Rejection; r == nil || r.Cause != contracts.CauseStale {
-			return finished, nil
-		}
 	}
 }

@@ -3,6 +3,7 @@ package bus_test
 import (
 	"fmt"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/sourcegraph/conc"
@@ -34,6 +35,10 @@ func TestPatchesAtOnceAllLandInOneLine(t *testing.T) {
 	withFleet(t, "", func(f *fleet) {
 		f.build(skillText, nil)
 		const patches = 6
+		var requests atomic.Int32
+		stop, err := f.bus.Overhear(contracts.TopicBuildRequested, func(contracts.Message) { requests.Add(1) })
+		must(t, err)
+		defer stop()
 		var wg conc.WaitGroup
 		for i := range patches {
 			wg.Go(func() {
@@ -43,6 +48,9 @@ func TestPatchesAtOnceAllLandInOneLine(t *testing.T) {
 			})
 		}
 		wg.Wait()
+		if n := requests.Load(); n > patches {
+			t.Errorf("the compiler was asked %d times: a patch that is overtaken has lost its place in the queue", n)
+		}
 		_, version := f.current()
 		z, err := f.store.Zip(f.ctx, version.Zip)
 		must(t, err)
