@@ -77,6 +77,22 @@ type Variable struct {
 	Among []Field `json:"among,omitempty"`
 	// Closed refuses any value that Among did not offer.
 	Closed bool `json:"closed,omitzero"`
+	// Menu has a model choose among records, in words, where it would have written their ids.
+	Menu *Menu `json:"menu,omitzero"`
+}
+
+// A Menu is the records that one result lists, from which a variable's values are chosen.
+type Menu struct {
+	// Path leads to the id in each record, in a result of Operation.
+	Operation string `json:"operation"`
+	Path      string `json:"path"`
+	// The result is that of the latest call whose argument Key was the value of the variable Var.
+	Key string `json:"key"`
+	Var string `json:"var"`
+	// Via says that Var has a menu too, and that each of its records is replaced by another. Key is then that record's field Via.
+	Via string `json:"via,omitzero"`
+	// Flag is a field that a record must have as true.
+	Flag string `json:"flag,omitzero"`
 }
 
 // A Field is a place in the results of an operation.
@@ -114,18 +130,23 @@ type State struct {
 	Run *Invocation  `json:"run,omitzero"`
 	// Prompt instructs a model, judge or agent state, or is what a user state asks.
 	Prompt string `json:"prompt,omitzero"`
-	// History shows the model the run so far as well as Reads.
+	// History shows the model the run so far as well as Reads. With Brief, records that no model asked for are shown in outline.
 	History bool     `json:"history,omitzero"`
+	Brief   bool     `json:"brief,omitzero"`
 	Reads   []string `json:"reads,omitempty"`
 	// Writes are the variables that a model, judge, agent or user state sets.
 	Writes []string `json:"writes,omitempty"`
 	// Speaks marks a model state whose output is addressed to the user.
 	Speaks bool `json:"speaks,omitzero"`
+	// Recites puts the values of Reads before that output, exactly.
+	Recites bool `json:"recites,omitzero"`
 	// Labels are a judge's possible answers, and Abstain is the one among them for "cannot tell".
 	Labels  []string `json:"labels,omitempty"`
 	Abstain string   `json:"abstain,omitzero"`
 	// Ahead lets a judge give, with its label, what the model states on that label's way would write.
 	Ahead bool `json:"ahead,omitzero"`
+	// Plan lets such a judge give several labels at once.
+	Plan *Plan `json:"plan,omitzero"`
 	// Steady lists the labels whose results do not change by themselves. One that keeps bringing nothing new is withdrawn.
 	Steady []string `json:"steady,omitempty"`
 	// Cues let a judge do without a model, if the message that the user has just sent fits exactly one.
@@ -136,6 +157,14 @@ type State struct {
 	Terminal string   `json:"terminal,omitzero"`
 	Edges    []Edge   `json:"edges,omitempty"`
 	Support  *Support `json:"support,omitzero"`
+}
+
+// A Plan says which labels a judge may list, to be taken one after another.
+type Plan struct {
+	// Labels are the names of tools. The success of one leads back to the judge.
+	Labels []string `json:"labels"`
+	// Done is the label that stands for a list of nothing but what has just been done.
+	Done string `json:"done"`
 }
 
 // A Cue is a kind of message that settles a judge's label.

@@ -31,6 +31,8 @@ type call struct {
 	also string
 	// purpose precedes the prompt for its arguments, if the model did not choose the call itself.
 	purpose string
+	// menus holds those of the arguments that are chosen last, each by itself. Their Var names an argument.
+	menus map[string]contracts.Menu
 }
 
 // An outcome holds the ways on from a call.
@@ -94,8 +96,10 @@ func (b *builder) call(p path, at place, c call) outcome {
 		before := b.meet(p, at, need)
 		p, out.failed, out.refused = before.succeeded, out.failed.join(before.failed), out.refused.join(before.refused)
 	}
+	c.menus = b.menus(&c)
 	p, failed := b.consult(p, at, &c)
-	p, out.failed = b.choose(p, at.sub("fill"), &c, ""), out.failed.join(failed)
+	picked := b.pickAll(b.choose(p, at.sub("fill"), &c, ""), at, &c)
+	p, out.failed, out.refused = picked.succeeded, out.failed.join(failed).join(picked.failed), out.refused.join(picked.refused)
 	if len(b.rulesOn(c.Command, contracts.RuleUserTurn)) > 0 && !p.asked {
 		var declined path
 		p, declined = b.confirm(p, at.sub("confirm"), c.Name+".", c.variables()...)
@@ -130,18 +134,23 @@ func (b *builder) choose(p path, at place, c *call, only string) path {
 	var open []mine.Param
 	instances := b.instances(c.Name, argsOf)
 	for _, param := range b.params(c.Command) {
+		menu, hasMenu := c.menus[param.Name]
 		switch _, settled := c.given[param.Name]; {
-		case settled, only != "" && param.Name != only, param.Constant != "" && only == "":
+		case settled, only != "" && param.Name != only, only == "" && (param.Constant != "" || hasMenu):
 		case param.Type == contracts.TypeString && b.takesInput(param.Name, instances):
 			c.given[param.Name] = param.Name
 		case param.Copies != nil && slices.Contains(p.bound, param.Name):
 			c.given[param.Name] = b.field(param.Name)
 		default:
-			c.given[param.Name] = b.declare(contracts.Variable{
+			v := contracts.Variable{
 				Name: param.Name, Type: param.Type, Description: param.Description, Optional: !param.Required,
 				Enum: param.Enum, Among: param.Among, Closed: param.Closed,
-			}, c.Name)
-			open = append(open, param)
+			}
+			if hasMenu {
+				menu.Var = c.given[menu.Var]
+				v.Menu, v.Optional = &menu, true
+			}
+			c.given[param.Name], open = b.declare(v, c.Name), append(open, param)
 		}
 	}
 	ask := func(p path, at place, params ...mine.Param) path {

@@ -18,14 +18,20 @@ func (b *builder) consult(p path, at place, c *call) (succeeded, failed path) {
 	}
 	for _, param := range write.Params {
 		read := soleSource(param)
-		if _, settled := c.given[param.Name]; settled || read == "" || slices.Contains(p.done, read) || b.fetched[read] ||
+		_, hasMenu := c.menus[param.Name]
+		if _, settled := c.given[param.Name]; settled || hasMenu || read == "" || slices.Contains(p.done, read) || b.fetched[read] ||
 			!program.IsUsual(write.After[read], write.Support.Runs) || b.soleKey(p, read) == nil {
 			continue
 		}
-		out := b.batched(p, place{id: at.id, step: at.step}.sub(read), read, "The "+param.Name+" of "+c.Name+" must first be looked up. ")
+		out := b.lookUp(p, at, c, param.Name, read)
 		p, failed = out.succeeded, failed.join(out.failed).join(out.refused)
 	}
 	return p, failed
+}
+
+// lookUp has a model make the reads that an argument is picked from.
+func (b *builder) lookUp(p path, at place, c *call, param, read string) outcome {
+	return b.batched(p, place{id: at.id, step: at.step}.sub(read), read, "The "+param+" of "+c.Name+" must first be looked up. ")
 }
 
 // soleSource returns the one operation in whose results a required argument has been found, or "".

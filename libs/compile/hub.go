@@ -51,11 +51,12 @@ func (b *builder) hub(p path, h hub) path {
 	p, loop := p.marked()
 	p, spent := b.bounded(p, h.sub("loop"), varRounds, b.rounds())
 	spent.to(fallback)
-	labels, prompt := b.menu(h)
+	labels, prompt := b.labels(h)
 	starts := b.judge(p, h.sub("decide"), prompt, labels...)
 	if judge := b.states[len(b.states)-1]; h.leads {
 		judge.Ahead, judge.Steady = true, slices.DeleteFunc(slices.Clone(h.ops), func(op string) bool { return !b.isSteady(op) })
-		judge.Cues = b.cues(p, h)
+		judge.Cues, judge.Plan = b.cues(p, h), b.plan(h)
+		judge.Brief = judge.Plan != nil
 	}
 	var leave path
 	entries := map[string]*string{}
@@ -97,6 +98,18 @@ func (b *builder) hub(p path, h hub) path {
 	return leave
 }
 
+// plan returns the plan of a hub that a run can leave at will, and whose writes a user asks for, or nil.
+func (b *builder) plan(h hub) *contracts.Plan {
+	writes := slices.DeleteFunc(slices.Clone(h.ops), func(op string) bool {
+		c := b.command(op)
+		return c.Tool != op || b.isRead(c.Op) || len(b.rulesOn(c, contracts.RuleUserTurn)) == 0
+	})
+	if h.leave == "" || len(writes) == 0 {
+		return nil
+	}
+	return &contracts.Plan{Labels: writes, Done: h.leave}
+}
+
 // offer lays out one of a hub's operations. What follows a gate is laid out once, for all its operations.
 func (b *builder) offer(p path, h hub, op string) outcome {
 	at := b.placeOf(op, h)
@@ -108,8 +121,8 @@ func (b *builder) offer(p path, h hub, op string) outcome {
 	return out
 }
 
-// menu returns a hub's labels and its prompt. The last label is the one that is safe when the judge is unsure.
-func (b *builder) menu(h hub) (labels []string, prompt string) {
+// labels returns a hub's labels and its prompt. The last label is the one that is safe when the judge is unsure.
+func (b *builder) labels(h hub) (labels []string, prompt string) {
 	lines := []string{"Choose what to do next."}
 	offer := func(when bool, label, meaning string) {
 		if when {

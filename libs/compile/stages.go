@@ -33,7 +33,9 @@ func (b *builder) tools(p path) path {
 			gates = slices.Insert(gates, at, gate)
 		}
 	}
-	return b.say(b.staged(p, h, gates), place{id: "wrap_up"}, "Tell the user what came of their request.")
+	p = b.say(b.staged(p, h, gates), place{id: "wrap_up"}, "Tell the user what came of their request.")
+	b.states[len(b.states)-1].Brief = b.plan(h) != nil
+	return p
 }
 
 // statedGates returns what the steps require of every run, and false if nothing has shown how to call it all.

@@ -8,31 +8,93 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
-	"github.com/tidwall/sjson"
 
 	"github.com/skillwright/skillwright/contracts"
+	"github.com/skillwright/skillwright/libs/guard"
 	"github.com/skillwright/skillwright/libs/model"
+	"github.com/skillwright/skillwright/libs/operation"
 )
 
-// valuesKey is the member of a judge's reply that holds what it writes ahead. It may be left out.
-const valuesKey = "values"
+// A judge that writes ahead replies with a list of actions, each a label and the values of the model states on its way.
+const (
+	actionsKey = "actions"
+	actionKey  = "action"
+	// notPossible is the action for a record on which the rules do not allow what the user wants. The judge then abstains.
+	notPossible = "not_possible"
+	maxActions  = 16
+)
 
-// askAhead is model.Ask, but lets a judge's reply serve the model states on the way of its label too, where the machine does.
-// Values that do not suit their schema are dropped, and do not cost the judge its label.
-func (p *Performer) askAhead(ctx context.Context, r *Run, request *model.Request, check func(jsontext.Value) error) (jsontext.Value, contracts.Usage, error) {
-	text, values := p.aheadForm(r)
-	if text == "" {
-		return model.Ask(ctx, model.Retrying(p.Model), request, check)
+// A way is one of a judge's labels, and what the judge may write for it.
+type way struct {
+	label     string
+	variables []*contracts.Variable
+	clauses   []string
+	// keys is set if the first variable names the record that the label acts on, and a
+	// result has listed all the records. It holds those on which the rules allow the label.
+	keys []guard.Value
+}
+
+func (r *Run) wayOf(label string) way {
+	w := way{label: label}
+	for _, i := range r.m.Ahead(r.config.State, label) {
+		s := &r.m.States[i]
+		w.clauses = append(w.clauses, s.Clauses...)
+		for _, name := range s.Writes {
+			w.variables = append(w.variables, r.m.Variable(name))
+		}
 	}
-	exact := withMember(request.Schema, valuesKey, values)
-	request.System, request.Schema = request.System+text, withMember(request.Schema, valuesKey, schema{}.json())
-	request.Described = isFlat(values)
-	request.Messages[0].Text += fmt.Sprintf("\nAfter it, give %q: an object of the values that your answer needs. Leave out any that the run so far does not tell.", valuesKey)
-	reply, usage, err := model.Ask(ctx, withSchema{model.Retrying(p.Model), exact}, request, check)
-	if parsed, bad := contracts.ParseSchema(exact); err == nil && (bad != nil || parsed.Check(gjson.ParseBytes(reply).Value()) != nil) {
-		reply, err = sjson.DeleteBytes(reply, valuesKey)
+	if len(w.variables) == 0 || !r.isPlanned(label) || !r.isListed(w.variables[0]) {
+		return w
 	}
-	return reply, usage, err
+	key := r.argumentName(w.variables[0].Name)
+	if slices.ContainsFunc(r.m.Spec.Rules, func(rule contracts.Rule) bool { return rule.Key != nil && rule.Key.Arg == key }) {
+		w.keys = slices.DeleteFunc(asType(r.config.Offered[w.variables[0].Name], w.variables[0].Type), func(v guard.Value) bool {
+			call := operation.Parse(label, string(guard.AppendJSON(nil, map[string]guard.Value{key: v})))
+			return r.m.Rules.RulesOut(&r.config.Ledger, &call)
+		})
+	}
+	return w
+}
+
+// isListed reports whether a result has had a list of a variable's values.
+func (r *Run) isListed(v *contracts.Variable) bool {
+	return len(r.config.Offered[v.Name]) <= maxChoices && slices.ContainsFunc(v.Among, func(f contracts.Field) bool {
+		return strings.Contains(f.Path, "*") && slices.ContainsFunc(r.events, func(e contracts.Event) bool {
+			return operation.OfTool(e.Name) == f.Operation && operation.First(operation.Record(e.Result), f.Path).Exists()
+		})
+	})
+}
+
+// askAhead asks a judge that writes ahead. Values that do not suit their schema are dropped, and do not cost it its label.
+func (p *Performer) askAhead(ctx context.Context, r *Run, room int) (contracts.StepOutcome, error) {
+	var ways []way
+	for _, label := range r.labels() {
+		ways = append(ways, r.wayOf(label))
+	}
+	request, most := r.aheadPrompt(room), 1
+	if r.effect.Plan != nil {
+		most = maxActions
+	}
+	list := func(action jsontext.Value) jsontext.Value {
+		return object([]string{actionsKey}, func(string) jsontext.Value {
+			return schema{Type: contracts.TypeArray, Items: action, MinItems: 1, MaxItems: most}.json()
+		})
+	}
+	forms, flat := p.actionForms(r, ways)
+	exact := list(schema{AnyOf: forms}.json())
+	request.Schema, request.Described = list(fmt.Appendf(nil, `{"type":"object","properties":{%q:%s},"required":[%[1]q]}`, actionKey, choice(append(r.labels(), notPossible)...))), flat
+
+	var text jsontext.Value
+	check := r.tryOut()
+	_, usage, err := model.Ask(ctx, withSchema{model.Retrying(p.Model), exact}, request, func(reply jsontext.Value) error {
+		var verdicts []verdict
+		for _, action := range gjson.GetBytes(reply, actionsKey).Array() {
+			verdicts = append(verdicts, p.verdictOf(r, ways, action))
+		}
+		text = guard.AppendJSON(nil, r.agenda.admit(r.effect.State.State, verdicts))
+		return check(text)
+	})
+	return contracts.StepOutcome{Text: string(text), Usage: usage}, err
 }
 
 // withSchema is a model that is always asked for one schema, whichever its replies are checked against.
@@ -47,71 +109,90 @@ func (m withSchema) Complete(ctx context.Context, r *model.Request) (*model.Repl
 	return m.Model.Complete(ctx, &asked)
 }
 
-// aheadForm returns what a judge must know to write ahead, or "", and the schema of its values. The text never
-// changes, so it can go in the system prompt. It has every clause that the model states would be shown.
-func (p *Performer) aheadForm(r *Run) (text string, values jsontext.Value) {
-	var ways strings.Builder
-	var names, clauses []string
-	shown := slices.Concat(generalClauses(r.m), r.effect.Clauses)
+// actionForms returns the schemas of the actions, and whether the prompt tells all that is in them. Where
+// the records are known, an action names its record first, and a constrained model is left only what that one allows.
+func (p *Performer) actionForms(r *Run, ways []way) (forms []jsontext.Value, flat bool) {
+	flat = true
+	for _, w := range ways {
+		names, members := []string{actionKey}, map[string]jsontext.Value{actionKey: choice(w.label)}
+		for _, v := range w.variables {
+			name := r.argumentName(v.Name)
+			names, members[name] = append(names, name), orNull(p.openSchema(r, v))
+		}
+		of := func(name string) jsontext.Value { return members[name] }
+		if w.keys == nil {
+			forms, flat = append(forms, object(names, of)), flat && isFlat(object(names, of))
+			continue
+		}
+		key := w.variables[0]
+		names[0], names[1] = names[1], names[0]
+		if members[names[0]] = (schema{Enum: w.keys}).json(); len(w.keys) > 0 {
+			forms, flat = append(forms, object(names, of)), flat && isFlat(object(names, of))
+		}
+		// To have named a record must not force a model to change it.
+		members[names[0]], members[actionKey] = schema{Enum: asType(r.config.Offered[key.Name], key.Type)}.json(), choice(notPossible, r.effect.Plan.Done)
+		if form := object(names[:2], of); !slices.ContainsFunc(forms, func(f jsontext.Value) bool { return slices.Equal(f, form) }) {
+			forms = append(forms, form)
+		}
+	}
+	return forms, flat
+}
+
+// openSchema leaves a variable's choices open, since a look-up on the way may yet offer more.
+func (p *Performer) openSchema(r *Run, v *contracts.Variable) jsontext.Value {
+	open := *v
+	open.Closed = false
+	return p.variableSchema(r, &open)
+}
+
+func (p *Performer) verdictOf(r *Run, ways []way, action gjson.Result) verdict {
+	i := slices.IndexFunc(ways, func(w way) bool { return w.label == action.Get(actionKey).Str })
+	if i < 0 {
+		return verdict{Answer: r.effect.Abstain}
+	}
+	values := map[string]guard.Value{}
+	for _, v := range ways[i].variables {
+		value := action.Get(gjson.Escape(r.argumentName(v.Name)))
+		if own, err := contracts.ParseSchema(p.openSchema(r, v)); err == nil && value.Exists() && own.Check(value.Value()) == nil {
+			values[v.Name] = guard.FromJSON(value)
+		}
+	}
+	return verdict{Answer: ways[i].label, Values: values}
+}
+
+// aheadPrompt returns the request of a judge that writes ahead. What never changes is in the
+// system prompt: the judge's own task, and every clause that the model states would be shown.
+func (r *Run) aheadPrompt(room int) *model.Request {
+	var takes, meanings strings.Builder
+	var described, keys []string
+	clauses := slices.Clone(r.effect.Clauses)
 	for _, label := range r.effect.Labels {
-		states := r.m.Ahead(r.config.State, label)
-		if len(states) > 0 {
-			fmt.Fprintf(&ways, "\nFor %s:\n", label)
+		w := r.wayOf(label)
+		if w.keys != nil {
+			keys = append(keys, fmt.Sprintf("%q, ", r.argumentName(w.variables[0].Name)))
 		}
-		var way []string
-		for _, i := range states {
-			s := &r.m.States[i]
-			fmt.Fprintf(&ways, "- %s: %s\n", strings.Join(s.Writes, ", "), s.Prompt)
-			way, clauses = append(way, s.Writes...), appendNew(clauses, s.Clauses, shown)
+		var names []string
+		for _, v := range w.variables {
+			name := r.argumentName(v.Name)
+			if names = append(names, name); !slices.Contains(described, name) {
+				described = append(described, name)
+				fmt.Fprintf(&meanings, "- %s (%s)%s\n", name, v.Type, meaning(v))
+			}
 		}
-		names = weave(names, way)
+		if clauses = append(clauses, w.clauses...); len(names) > 0 {
+			fmt.Fprintf(&takes, "- %s: %s\n", label, strings.Join(names, ", "))
+		}
 	}
-	if len(names) == 0 {
-		return "", nil
-	}
-	var b strings.Builder
-	if len(clauses) > 0 {
-		b.WriteString("\n# What the skill says of single actions\n")
-		quote(&b, r.m, clauses)
-	}
-	fmt.Fprintf(&b, "\n# The values that each answer needs\n%s\nWhat they are:", &ways)
-	values = jsontext.Value(`{"type":"object","properties":{},"additionalProperties":false}`)
-	for _, name := range names {
-		// A look-up on the way may yet offer more, so the choices are not closed here.
-		open := *r.m.Variable(name)
-		open.Closed = false
-		fmt.Fprintf(&b, "\n- %s (%s) %s", name, open.Type, open.Description)
-		values = withMember(values, name, orNull(p.variableSchema(r, &open)))
-	}
-	return b.String(), values
-}
+	var lead, b strings.Builder
+	lead.WriteString(system(r.m))
+	r.particulars(&lead, "\n# What the skill says of single actions\n", clauses)
+	fmt.Fprintf(&lead, "\n# The actions\n%s\n\n# The values that they take\n%s\nWhat those are:\n%s", r.effect.Prompt, &takes, &meanings)
 
-// withMember returns the schema of an object with one more member, which is not required.
-func withMember(object jsontext.Value, name string, member jsontext.Value) jsontext.Value {
-	extended, _ := sjson.SetRawBytes(object, "properties.:"+gjson.Escape(name), member) // The path is well formed.
-	return extended
-}
-
-// weave adds a way's names to a list, each before the next of them that is there. A server
-// that constrains a reply lets members come only in the schema's order, so that must suit every way.
-func weave(list, way []string) []string {
-	at := len(list)
-	for _, name := range slices.Backward(way) {
-		if i := slices.Index(list, name); i >= 0 {
-			at = i
-		} else {
-			list = slices.Insert(list, at, name)
-		}
-	}
-	return list
-}
-
-// appendNew appends those of some ids that are neither in the list nor known.
-func appendNew(list, ids, known []string) []string {
-	for _, id := range ids {
-		if !slices.Contains(list, id) && !slices.Contains(known, id) {
-			list = append(list, id)
-		}
-	}
-	return list
+	r.situation(&b, room)
+	b.WriteString("# Your task\n")
+	r.readings(&b, room)
+	b.WriteString(r.agenda.task(r.effect.Plan, fmt.Sprintf(
+		"Reply with a JSON object that has %q: a list of objects with %s%q, and the values that it takes. A value that you have not been shown enough for is null.",
+		actionsKey, strings.Join(slices.Compact(slices.Sorted(slices.Values(keys))), "or "), actionKey)))
+	return &model.Request{System: lead.String(), Messages: []model.Message{{Role: model.User, Text: b.String()}}, MaxTokens: maxReply}
 }

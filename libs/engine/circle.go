@@ -11,9 +11,9 @@ import (
 // maxCircles is how often a judge may give a label that brings the run back to it with nothing new.
 const maxCircles = 2
 
-// A choice is a judge's latest. It keeps the judge from making one for ever, as a model at temperature 0 does
+// A circling is a judge's latest choice. It keeps the judge from making one for ever, as a model at temperature 0 does
 // while its prompt stays the same. That changes only what a model is asked, and not which replies a run takes.
-type choice struct {
+type circling struct {
 	label string
 	// events counts those that came before it.
 	events int
@@ -23,15 +23,15 @@ type choice struct {
 
 func (r *Run) chose(label string) {
 	if r.chosen == nil {
-		r.chosen = map[string]choice{}
+		r.chosen = map[string]circling{}
 	}
-	r.chosen[r.effect.ID] = choice{label, len(r.events), r.chosen[r.effect.ID].circles}
+	r.chosen[r.effect.ID] = circling{label, len(r.events), r.chosen[r.effect.ID].circles}
 }
 
 // noteCircle tells the judge that the run has come to if its last choice led to nothing new.
 func (r *Run) noteCircle() {
 	last, again := r.chosen[r.effect.ID]
-	if !again || r.learnedSince(last.events) {
+	if !again || r.learnedSince(last.events) || r.unfolded > last.events {
 		delete(r.chosen, r.effect.ID)
 		return
 	}

@@ -9,7 +9,7 @@ import (
 )
 
 func TestAJudgeThatGoesInCirclesLosesItsLabel(t *testing.T) {
-	const again = `{"answer":"label","values":{"node":"a","label":"red"}}`
+	const again = `{"actions":[{"action":"label","node":"a","label":"red"}]}`
 	for _, steady := range [][]string{nil, {"label"}} {
 		spec := desk(t, fetchTwo).Spec
 		spec.States[1].Steady = steady
@@ -29,7 +29,7 @@ func TestAPromptShowsAResultOnceAndWithoutItsSpaces(t *testing.T) {
 	long := `{"load": "` + strings.Repeat("high ", 30) + `"}`
 	spec := desk(t, fetchTwo).Spec
 	spec.States[1].History = true
-	w := &world{replies: []string{`{"answer":"label","values":{"node":"a","label":"red"}}`, finish}, results: map[string][]string{"get_node": {long, "idle", long}}}
+	w := &world{replies: []string{`{"actions":[{"action":"label","node":"a","label":"red"}]}`, finish}, results: map[string][]string{"get_node": {long, "idle", long}}}
 	must(w.run(t, must(machine.New(spec)), contracts.Limits{}))
 	first, last := w.requests[0], w.requests[1]
 	if prompt := last.Messages[0].Text; strings.Count(prompt, `{"load":"high`) != 1 || !strings.Contains(prompt, "the same as before") {

@@ -163,24 +163,40 @@ func (p *Performer) ask(ctx context.Context, r *Run) (o contracts.StepOutcome, e
 }
 
 func (p *Performer) askState(ctx context.Context, r *Run, room int) (contracts.StepOutcome, error) {
+	if r.effect.Ahead {
+		return p.askAhead(ctx, r, room)
+	}
+	v := r.m.MenuOf(r.effect.State)
+	if slots := r.slots(v); slots != nil {
+		return p.askMenu(ctx, r, v, slots, room)
+	}
 	request := r.statePrompt(room)
-	request.Schema, request.MaxTokens = p.replySchema(r), maxReply
+	request.Schema = p.replySchema(r)
 	request.Described = isFlat(request.Schema)
+	reply, usage, err := model.Ask(ctx, model.Retrying(p.Model), request, r.tryOut())
+	o := contracts.StepOutcome{Text: string(reply), Usage: usage}
+	switch {
+	case err != nil:
+	case r.effect.Recites:
+		o.Text, err = r.recite(o.Text)
+	case r.effect.Kind == contracts.StateModel:
+		err = p.fillPlaceholders(ctx, r, room, &o)
+	}
+	return o, err
+}
+
+// tryOut returns the check of the current state's replies. Stepping is pure, so
+// it can be tried. The model gets one chance to put a made-up id right.
+func (r *Run) tryOut() func(reply jsontext.Value) error {
 	warned := false
-	reply, usage, err := p.askAhead(ctx, r, request, func(reply jsontext.Value) error {
-		// Stepping is pure, so it can be tried. The model gets one chance to put a made-up id right.
+	return func(reply jsontext.Value) error {
 		_, next, err := r.m.Step(r.config, r.eventOf(string(reply)))
 		if len(next.Refused) > 0 && next.Refused[0].Rule.Kind == contracts.RuleSeen && (r.effect.Kind == contracts.StateModel || r.effect.Ahead) && !warned {
 			warned = true
 			return errors.New(next.Refused[0].Message)
 		}
 		return err
-	})
-	o := contracts.StepOutcome{Text: string(reply), Usage: usage}
-	if err == nil && r.effect.Kind == contracts.StateModel {
-		err = p.fillPlaceholders(ctx, r, room, &o)
 	}
-	return o, err
 }
 
 func (p *Performer) askAgent(ctx context.Context, r *Run, room int) (contracts.StepOutcome, error) {

@@ -54,7 +54,7 @@ func desk(t *testing.T, source string) *machine.Machine {
 
 const (
 	fetchTwo = "def run():\n    for node in [\"a\", \"b\"]:\n        tool(\"get_node\", node = node)\n    return {}\n"
-	finish   = `{"answer":"finish","values":{"message":"All done."}}`
+	finish   = `{"actions":[{"action":"finish","message":"All done."}]}`
 )
 
 func TestAProgramsCallsAreTasksAndItsFailureIsNotTheRuns(t *testing.T) {
@@ -78,7 +78,7 @@ func TestAProgramsCallsAreTasksAndItsFailureIsNotTheRuns(t *testing.T) {
 }
 
 func TestAJudgeWritesAheadOnlyWhatItCanKnow(t *testing.T) {
-	const ahead, mended = `{"answer":"label","values":{"node":"a","label":"red"}}`, `{"label":"blue"}`
+	const ahead, mended = `{"actions":[{"action":"label","node":"a","label":"red"}]}`, `{"label":"blue"}`
 	for name, test := range map[string]struct {
 		replies, results []string
 		label            string
@@ -86,10 +86,10 @@ func TestAJudgeWritesAheadOnlyWhatItCanKnow(t *testing.T) {
 		"nothing new":         {[]string{ahead, finish}, []string{"busy", "idle", "busy"}, "red"},
 		"a changed record":    {[]string{ahead, mended, finish}, []string{"busy", "idle", "idle"}, "blue"},
 		"a failed look-up":    {[]string{ahead, mended, finish}, []string{"FAIL", "idle", "FAIL"}, "blue"},
-		"a value left out":    {[]string{`{"answer":"label","values":{"node":"a"}}`, mended, finish}, nil, "blue"},
-		"the key left out":    {[]string{`{"answer":"label","values":{"label":"red"}}`, `{"node":"a"}`, mended, finish}, nil, "blue"},
-		"a value not allowed": {[]string{`{"answer":"label","values":{"node":"a","label":"pink"}}`, `{"node":"a"}`, mended, finish}, nil, "blue"},
-		"only a label":        {[]string{`{"answer":"label"}`, `{"node":"a"}`, mended, `{"answer":"finish"}`, `{"message":"All done."}`}, nil, "blue"},
+		"a value left out":    {[]string{`{"actions":[{"action":"label","node":"a"}]}`, mended, finish}, nil, "blue"},
+		"the key left out":    {[]string{`{"actions":[{"action":"label","label":"red"}]}`, `{"node":"a"}`, mended, finish}, nil, "blue"},
+		"a value not allowed": {[]string{`{"actions":[{"action":"label","node":"a","label":"pink"}]}`, `{"node":"a"}`, mended, finish}, nil, "blue"},
+		"only a label":        {[]string{`{"actions":[{"action":"label"}]}`, `{"node":"a"}`, mended, `{"actions":[{"action":"finish"}]}`, `{"message":"All done."}`}, nil, "blue"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := &world{replies: test.replies, results: map[string][]string{"get_node": test.results}}

@@ -1,12 +1,9 @@
 package engine
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/skillwright/skillwright/contracts"
 	"github.com/skillwright/skillwright/libs/guard"
@@ -39,9 +36,6 @@ func (r *Run) view(clauses []string) string {
 	}
 	return r.views.Text(clauses)
 }
-
-// minRepeat is the length up to which a result is shown again, and not referred to.
-const minRepeat = 100
 
 // maxChoices is the most values that a prompt lists for a variable.
 const maxChoices = 60
@@ -89,52 +83,43 @@ func requestOf(m *machine.Machine, c machine.Config) string {
 	return strings.Join(lines, "\n")
 }
 
-// history writes the first n events of the run.
-func (r *Run) history(b *strings.Builder, n, room int) {
-	b.WriteString("# The run so far\n")
-	latest := map[string]string{}
-	for i := range n + 1 {
-		if note, ok := r.notes[i]; ok {
-			fmt.Fprintf(b, "\nRefused: %s\n", note)
-		}
-		if i == n {
-			break
-		}
-		switch e := r.seen(i); {
-		case e.Kind == contracts.EventUser:
-			fmt.Fprintf(b, "\nUser: %s\n", e.Text)
-		case e.Kind == contracts.EventAssistant:
-			fmt.Fprintf(b, "\nYou: %s\n", e.Text)
-		case e.Error:
-			fmt.Fprintf(b, "\nCall: %s %s\nIt failed: %s\n", e.Name, clip(string(e.Args), room), clip(e.Result, room))
-		default:
-			call, result := e.Name+" "+clip(string(e.Args), room), cmp.Or(clip(compact(e.Result), room), "(no output)")
-			if known := latest[call]; result == known && len(result) > minRepeat {
-				result = "the same as before"
-			} else {
-				latest[call] = result
-			}
-			fmt.Fprintf(b, "\nCall: %s\nResult: %s\n", call, result)
-		}
-	}
-	b.WriteString("\n")
-}
-
 // assignment writes what the current state is to do.
 func (r *Run) assignment(b *strings.Builder, room int) {
-	s, general := r.effect.State, generalClauses(r.m)
-	if own := slices.DeleteFunc(slices.Clone(s.Clauses), func(id string) bool { return slices.Contains(general, id) }); len(own) > 0 {
-		b.WriteString("# What the skill says of this step\n")
-		r.excerpt(b, own)
+	if r.particulars(b, "# What the skill says of this step\n", r.effect.Clauses) {
 		b.WriteString("\n")
 	}
-	fmt.Fprintf(b, "# Your task\n%s\n", s.Prompt)
-	for _, name := range s.Reads {
-		value := guard.Text(r.m.Value(r.config, name))
+	fmt.Fprintf(b, "# Your task\n%s\n", r.effect.Prompt)
+	r.readings(b, room)
+}
+
+// particulars writes, under a heading, those of some clauses that the system prompt lacks, and reports whether there are any.
+func (r *Run) particulars(b *strings.Builder, heading string, clauses []string) bool {
+	general := generalClauses(r.m)
+	var own []string
+	for _, id := range clauses {
+		if !slices.Contains(general, id) && !slices.Contains(own, id) {
+			own = append(own, id)
+		}
+	}
+	if len(own) > 0 {
+		b.WriteString(heading)
+		r.excerpt(b, own)
+	}
+	return len(own) > 0
+}
+
+// readings writes the variables that the current state reads.
+func (r *Run) readings(b *strings.Builder, room int) {
+	for _, name := range r.effect.Reads {
+		value := r.reading(name)
 		if r.m.Variable(name).Input == "" {
 			value = clip(value, 4*room)
 		}
-		fmt.Fprintf(b, "\n<%s>\n%s\n</%s>\n", name, value, name)
+		if r.effect.Brief {
+			fmt.Fprintf(b, "%s: %s\n", r.argumentName(name), value)
+		} else {
+			fmt.Fprintf(b, "\n<%s>\n%s\n</%[1]s>\n", name, value)
+		}
 	}
 }
 
@@ -152,15 +137,35 @@ func (r *Run) excerpt(b *strings.Builder, clauses []string) {
 // statePrompt returns the request for the answer of a judge, or the variables of a model or agent state.
 func (r *Run) statePrompt(room int) *model.Request {
 	var b strings.Builder
-	s := r.effect.State
-	if s.History || s.Kind == contracts.StateAgent {
-		r.history(&b, len(r.events), room)
-	} else if len(r.advice) > 0 {
-		fmt.Fprintf(&b, "# Notes on the run so far\n%s\n\n", strings.Join(r.advice, "\n"))
+	if r.effect.Brief {
+		var opening strings.Builder
+		if !r.effect.Recites {
+			r.lookUps(&opening, room)
+		}
+		b.WriteString(r.effect.Prompt + "\n")
+		if r.readings(&b, room); r.effect.Recites {
+			b.WriteString("\nThe user will see these values above your message, so keep it to one or two sentences.")
+		}
+		r.replyForm(&b)
+		return r.briefPrompt(room, opening.String(), b.String())
 	}
+	r.situation(&b, room)
 	r.assignment(&b, room)
 	r.replyForm(&b)
-	return &model.Request{System: system(r.m), Messages: []model.Message{{Role: model.User, Text: b.String()}}}
+	return &model.Request{System: system(r.m), Messages: []model.Message{{Role: model.User, Text: b.String()}}, MaxTokens: maxReply}
+}
+
+// situation writes as much of the run so far as the current state is to see.
+func (r *Run) situation(b *strings.Builder, room int) {
+	switch s := r.effect.State; {
+	case s.Brief:
+		r.lookUps(b, room)
+		r.conversation(b, room)
+	case s.History || s.Kind == contracts.StateAgent:
+		r.history(b, len(r.events), room)
+	case len(r.advice) > 0:
+		fmt.Fprintf(b, "# Notes on the run so far\n%s\n\n", strings.Join(r.advice, "\n"))
+	}
 }
 
 // replyForm writes what the reply of the current state must hold.
@@ -177,16 +182,21 @@ func (r *Run) replyForm(b *strings.Builder) {
 }
 
 func (r *Run) describe(b *strings.Builder, v *contracts.Variable) {
-	fmt.Fprintf(b, "\n- %s (%s)", v.Name, v.Type)
-	if v.Description != "" {
-		b.WriteString(": " + v.Description)
-	}
-	switch offered := r.config.Offered[v.Name]; {
-	case len(v.Enum) > 0:
-		fmt.Fprintf(b, " One of: %s.", strings.Join(v.Enum, ", "))
-	case len(offered) > 0 && len(offered) <= maxChoices:
+	fmt.Fprintf(b, "\n- %s (%s)%s", v.Name, v.Type, meaning(v))
+	if offered := r.config.Offered[v.Name]; len(v.Enum) == 0 && len(offered) > 0 && len(offered) <= maxChoices {
 		fmt.Fprintf(b, " Earlier results have had: %s.", guard.Text([]guard.Value(offered)))
 	}
+}
+
+// meaning returns what follows a variable's name and type.
+func meaning(v *contracts.Variable) (text string) {
+	if v.Description != "" {
+		text = ": " + v.Description
+	}
+	if len(v.Enum) > 0 {
+		text += " One of: " + strings.Join(v.Enum, ", ") + "."
+	}
+	return text
 }
 
 // agentOpening returns the system prompt and the first message of the current agent.
@@ -242,20 +252,4 @@ func (r *Run) wholeSkill() string {
 		}
 	}
 	return b.String()
-}
-
-// compact takes the spaces out of one line of JSON, which saves a fifth of its tokens. Lines may be a file's, and stay.
-func compact(text string) string {
-	if value := jsontext.Value(text); !strings.Contains(text, "\n") && value.Compact() == nil {
-		return string(value)
-	}
-	return text
-}
-
-// clip cuts the middle out of a long text, since a command ends with its summary.
-func clip(text string, room int) string {
-	if len(text) <= room {
-		return text
-	}
-	return strings.ToValidUTF8(fmt.Sprintf("%s\n[%d bytes left out]\n%s", text[:room/2], len(text)-room, text[len(text)-room/2:]), "")
 }

@@ -102,7 +102,11 @@ type Run struct {
 	// programError says why the latest program did not do its work, if it did not.
 	programError string
 	// chosen holds the latest choice of each judge, by its id.
-	chosen map[string]choice
+	chosen map[string]circling
+	agenda agenda
+	// askedFor marks the calls that a judge has chosen for their results, by tool and arguments. unfolded counts the events up to the newest.
+	askedFor map[string]bool
+	unfolded int
 	guarding
 }
 
@@ -178,6 +182,12 @@ func (r *Run) applyToState(o contracts.StepOutcome) {
 	case contracts.StateTool:
 		ev.Result = operation.Result{Text: o.Text, Failed: o.Failed}
 		r.recordCall(o, true)
+		r.noteAskedFor()
+	case contracts.StateJudge:
+		r.follow(readVerdict(gjson.Parse(o.Text)))
+		return
+	case contracts.StateModel:
+		r.noteUnsuited(ev.Values)
 	case contracts.StateUser:
 		r.heard(o.Text)
 		if choices := r.choices(); len(choices) > 0 {
@@ -204,8 +214,7 @@ func (r *Run) choices() []string {
 func (r *Run) eventOf(reply string) machine.Event {
 	switch r.effect.Kind {
 	case contracts.StateJudge:
-		values, _ := guard.FromJSON(gjson.Get(reply, valuesKey)).(map[string]guard.Value)
-		return machine.Event{Text: gjson.Get(reply, answerKey).Str, Values: values}
+		return readVerdict(gjson.Parse(reply)).event()
 	case contracts.StateModel, contracts.StateAgent:
 		values, _ := guard.FromJSON(gjson.Parse(reply)).(map[string]guard.Value)
 		return machine.Event{Values: values}
@@ -213,11 +222,16 @@ func (r *Run) eventOf(reply string) machine.Event {
 	return machine.Event{Text: reply}
 }
 
+// follow takes the current judge's verdict.
+func (r *Run) follow(v verdict) {
+	if r.chose(v.Answer); r.effect.Plan != nil {
+		r.take(v)
+	}
+	r.step(v.event())
+}
+
 func (r *Run) step(ev machine.Event) {
 	from := r.effect.State
-	if from.Kind == contracts.StateJudge {
-		r.chose(ev.Text)
-	}
 	config, effect, err := r.m.Step(r.config, ev)
 	if err != nil {
 		r.fallBack(fmt.Sprintf("state %s: %v", from.ID, err))
@@ -253,6 +267,10 @@ func (r *Run) arrive(config machine.Config, effect machine.Effect) {
 			r.guardCall()
 		}
 	case contracts.StateJudge:
+		if next, ok := r.planned(); ok {
+			r.follow(next)
+			return
+		}
 		r.noteCircle()
 		fallthrough
 	case contracts.StateModel:

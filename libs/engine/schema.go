@@ -18,10 +18,12 @@ const answerKey = "answer"
 
 // A schema is the part of JSON Schema that replies need.
 type schema struct {
-	Type  contracts.Type   `json:"type,omitzero"`
-	Enum  []guard.Value    `json:"enum,omitempty"`
-	Items *schema          `json:"items,omitzero"`
-	AnyOf []jsontext.Value `json:"anyOf,omitempty"`
+	Type     contracts.Type   `json:"type,omitzero"`
+	Enum     []guard.Value    `json:"enum,omitempty"`
+	Items    jsontext.Value   `json:"items,omitzero"`
+	MinItems int              `json:"minItems,omitzero"`
+	MaxItems int              `json:"maxItems,omitzero"`
+	AnyOf    []jsontext.Value `json:"anyOf,omitempty"`
 }
 
 func (s schema) json() jsontext.Value {
@@ -47,8 +49,7 @@ func isFlat(object jsontext.Value) bool { return bytes.Count(object, []byte(`"pr
 func (p *Performer) replySchema(r *Run) jsontext.Value {
 	s := r.effect.State
 	if s.Kind == contracts.StateJudge {
-		label := schema{Type: contracts.TypeString, Enum: values(r.labels())}
-		return object([]string{answerKey}, func(string) jsontext.Value { return label.json() })
+		return object([]string{answerKey}, func(string) jsontext.Value { return choice(r.labels()...) })
 	}
 	return object(s.Writes, func(name string) jsontext.Value {
 		v := r.m.Variable(name)
@@ -68,12 +69,12 @@ func (p *Performer) variableSchema(r *Run, v *contracts.Variable) jsontext.Value
 	offered := r.config.Offered[v.Name]
 	switch {
 	case len(v.Enum) > 0:
-		return schema{Type: contracts.TypeString, Enum: values(v.Enum)}.json()
+		return choice(v.Enum...)
 	case v.Closed && len(offered) > 0 && v.Type == contracts.TypeArray:
-		return schema{Type: v.Type, Items: &schema{Enum: offered}}.json()
+		return schema{Type: v.Type, Items: schema{Enum: offered}.json()}.json()
 	case v.Closed && len(offered) > 0:
 		return schema{Enum: asType(offered, v.Type)}.json()
-	case p.Tools != nil && (v.Type == contracts.TypeArray || v.Type == contracts.TypeObject || v.Type == contracts.TypeAny):
+	case v.Type == contracts.TypeArray, v.Type == contracts.TypeObject, v.Type == contracts.TypeAny:
 		if declared := p.argumentSchema(r, v.Name); declared != nil {
 			return declared
 		}
@@ -84,30 +85,50 @@ func (p *Performer) variableSchema(r *Run, v *contracts.Variable) jsontext.Value
 	return schema{Type: v.Type}.json()
 }
 
-// argumentSchema returns the schema that a tool gives to the argument which a variable becomes, or nil. It tells what is inside a list or an object.
-func (p *Performer) argumentSchema(r *Run, variable string) jsontext.Value {
+// argumentOf returns the call of which a variable becomes an argument, or nil, and the name of that.
+func (r *Run) argumentOf(variable string) (*contracts.Call, string) {
 	for _, s := range r.m.States {
 		if s.Call == nil {
 			continue
 		}
 		for _, name := range slices.Sorted(maps.Keys(s.Call.Args)) {
-			if tool, ok := p.Tools.Find(s.Call.Tool); ok && s.Call.Args[name].Var == variable {
-				// A reference would point into a document that the reply's schema is not part of.
-				if own := gjson.GetBytes(tool.Schema, "properties."+gjson.Escape(name)); own.IsObject() && !strings.Contains(own.Raw, `"$ref"`) {
-					return jsontext.Value(own.Raw)
-				}
+			if s.Call.Args[name].Var == variable {
+				return s.Call, name
 			}
 		}
+	}
+	return nil, variable
+}
+
+// argumentName returns what a model and the user know a variable as. Its own name may be longer, to tell it from a namesake.
+func (r *Run) argumentName(variable string) string {
+	if _, name := r.argumentOf(variable); name != actionKey {
+		return name
+	}
+	return "its_" + actionKey
+}
+
+// argumentSchema returns the schema that a tool gives to the argument which a variable becomes, or nil. It tells what is inside a list or an object.
+func (p *Performer) argumentSchema(r *Run, variable string) jsontext.Value {
+	call, name := r.argumentOf(variable)
+	if call == nil || p.Tools == nil {
+		return nil
+	}
+	tool, _ := p.Tools.Find(call.Tool)
+	// A reference would point into a document that the reply's schema is not part of.
+	if own := gjson.GetBytes(tool.Schema, "properties."+gjson.Escape(name)); own.IsObject() && !strings.Contains(own.Raw, `"$ref"`) {
+		return jsontext.Value(own.Raw)
 	}
 	return nil
 }
 
-func values(texts []string) []guard.Value {
-	all := make([]guard.Value, len(texts))
-	for i, text := range texts {
-		all[i] = text
+// choice returns the schema of one of some strings.
+func choice(texts ...string) jsontext.Value {
+	s := schema{Type: contracts.TypeString}
+	for _, text := range texts {
+		s.Enum = append(s.Enum, text)
 	}
-	return all
+	return s.json()
 }
 
 // asType returns values as a variable can hold them: a result may give as a number what a tool takes as a string.

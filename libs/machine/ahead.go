@@ -21,6 +21,7 @@ type Answer struct {
 }
 
 // Ahead returns the model states that a judge may answer for if it gives a label: those before the next choice or write.
+// A menu is such a choice, and a message that recites values waits for them.
 func (m *Machine) Ahead(judge int, label string) (states []int) {
 	next := m.Leads(judge, label)
 	if !m.States[judge].Ahead || len(next) != 1 {
@@ -30,7 +31,7 @@ func (m *Machine) Ahead(judge int, label string) (states []int) {
 		seen.add(at)
 		s := &m.States[at]
 		way := slices.IndexFunc(s.Edges, func(e Edge) bool { return e.Inc == "" })
-		if way < 0 || s.Kind != contracts.StateModel && !m.paths.reads.has(at) {
+		if way < 0 || s.Kind != contracts.StateModel && !m.paths.reads.has(at) || m.MenuOf(s) != nil || s.Recites {
 			break
 		}
 		// A program that only some successes lead to is a detour.
@@ -43,6 +44,14 @@ func (m *Machine) Ahead(judge int, label string) (states []int) {
 		at = s.Edges[way].Target
 	}
 	return states
+}
+
+// MenuOf returns the variable that a state writes, if that is all and it has a menu, or nil.
+func (m *Machine) MenuOf(s *State) *contracts.Variable {
+	if s.Kind != contracts.StateModel || len(s.Writes) != 1 || m.Variable(s.Writes[0]).Menu == nil {
+		return nil
+	}
+	return m.Variable(s.Writes[0])
 }
 
 // answersAhead returns a judge's answers, up to the first state for which it has left something out.

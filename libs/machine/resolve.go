@@ -59,6 +59,11 @@ func (r *resolver) declare() {
 			r.offers[field.Operation] = append(r.offers[field.Operation], offer{v.Name, field.Path})
 		}
 	}
+	for _, v := range r.Spec.Variables {
+		if v.Menu != nil {
+			r.resolveMenu(&v)
+		}
+	}
 	for _, t := range r.Spec.Terminals {
 		if _, taken := r.terminals[t.ID]; taken {
 			r.fault("duplicate-id", "two terminals are named %q", t.ID)
@@ -67,6 +72,16 @@ func (r *resolver) declare() {
 	}
 	for i := range r.Spec.Clauses {
 		r.clauses[r.Spec.Clauses[i].ID] = &r.Spec.Clauses[i]
+	}
+}
+
+func (r *resolver) resolveMenu(v *contracts.Variable) {
+	r.use(v.Menu.Var)
+	switch from := r.Variable(v.Menu.Var); {
+	case !v.Optional:
+		r.fault("bad-variable", "%s has a menu, so it must be optional: nothing on that may suit", v.Name)
+	case v.Menu.Via != "" && from != nil && (from.Menu == nil || from.Menu.Via != ""):
+		r.fault("bad-variable", "%s replaces the records of %s, which must have a menu that replaces none", v.Name, from.Name)
 	}
 }
 
@@ -82,6 +97,9 @@ func (r *resolver) resolve(i int) {
 	case contracts.StateJudge:
 		r.asksAhead = r.asksAhead || spec.Ahead
 		r.resolveCues(&s)
+		if plan := spec.Plan; plan != nil && slices.ContainsFunc(append(slices.Clip(plan.Labels), plan.Done), func(label string) bool { return !slices.Contains(spec.Labels, label) }) {
+			r.fault("bad-state", "a plan has only labels of its judge")
+		}
 		if len(spec.Writes) != 1 || !slices.Contains(spec.Labels, spec.Abstain) {
 			r.fault("bad-state", "a judge writes one variable, and has its abstain label among its labels")
 		} else if v := r.Variable(spec.Writes[0]); v != nil && slices.ContainsFunc(spec.Labels, func(label string) bool { return admits(v, label) != nil }) {
@@ -121,6 +139,10 @@ func strayKey(s *contracts.State) string {
 		return "run"
 	case s.Ahead && s.Kind != contracts.StateJudge:
 		return "ahead"
+	case s.Plan != nil && !s.Ahead:
+		return "plan"
+	case s.Recites && !s.Speaks:
+		return "recites"
 	case len(s.Steady) > 0 && s.Kind != contracts.StateJudge:
 		return "steady"
 	case len(s.Cues) > 0 && s.Kind != contracts.StateJudge:

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/skillwright/skillwright/contracts"
+	"github.com/skillwright/skillwright/libs/operation"
 )
 
 // mineSeen finds the arguments that are copied and never made up.
@@ -33,7 +34,7 @@ func (l *learner) mineSeen() {
 		}
 		// Ids need little proof: nobody can work one out.
 		minRuns := minDataRuns
-		if isNamedID(path) && l.Runs >= minOrderRuns || values.Runs >= minHabitRuns {
+		if operation.NamesID(path) && l.Runs >= minOrderRuns || values.Runs >= minHabitRuns {
 			minRuns = 0
 		} else if len(values.Witnesses) < 2 {
 			continue

@@ -37,7 +37,7 @@ func (l *learner) mineKeys() {
 	slices.SortStableFunc(candidates, func(a, b fact) int { return cmp.Compare(strings.Count(a.C, listed), strings.Count(b.C, listed)) })
 	for _, f := range candidates {
 		minRuns := minDataRuns
-		if habit && f.B == f.C && isNamedID(f.B) {
+		if habit && f.B == f.C && operation.NamesID(f.B) {
 			minRuns = 1
 		}
 		on, e := test(f, minRuns)
@@ -62,7 +62,7 @@ func (l *learner) identifies(lookup *Op, arg string) bool {
 			required++
 		}
 	}
-	return required <= 2 || isNamedID(arg)
+	return required <= 2 || operation.NamesID(arg)
 }
 
 // isKeyed reports whether a mined rule asks for a look-up before an operation.

@@ -88,7 +88,7 @@ func (l leaf) looksLikeID() bool {
 	if text == "" || strings.ContainsAny(text, " \n") {
 		return false
 	}
-	if isNamedID(l.path) {
+	if operation.NamesID(l.path) {
 		return true
 	}
 	isDate := len(text) >= len("2006-01-02") && text[4] == '-' && text[7] == '-'
@@ -96,8 +96,6 @@ func (l leaf) looksLikeID() bool {
 	isNamed := slices.Contains([]string{"number", "no", "ref", "reference", "key", "token", "uuid"}, lastWord(l.path))
 	return isNamed && (len(text) >= 3 && digits(text) > 0 || isCode) || l.value.Type == gjson.String && len(text) >= 4 && strings.ContainsAny(text, "0123456789@") && !isDate
 }
-
-func isNamedID(path string) bool { return lastWord(path) == "id" || lastWord(path) == "ids" }
 
 func lastWord(name string) string {
 	words := append([]string{""}, operation.Words(name)...)

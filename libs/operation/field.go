@@ -14,6 +14,15 @@ func IsFieldName(key string) bool {
 		!strings.ContainsFunc(stem, func(r rune) bool { return !isLetter(r) && r != '_' })
 }
 
+// NamesID reports whether the last word of a name or a path is "id" or "ids".
+func NamesID(name string) bool {
+	last := ""
+	for word := range eachWord(name) {
+		last = word
+	}
+	return last == "id" || last == "ids"
+}
+
 // At yields the values at a dotted path, in which * stands for every element or member.
 func At(root gjson.Result, path string) iter.Seq[gjson.Result] {
 	return func(yield func(gjson.Result) bool) { descend(root, path, yield) }

@@ -12,7 +12,9 @@ import (
 	"github.com/skillwright/skillwright/contracts"
 	"github.com/skillwright/skillwright/libs/guard"
 	"github.com/skillwright/skillwright/libs/machine"
+	"github.com/skillwright/skillwright/libs/menu"
 	"github.com/skillwright/skillwright/libs/operation"
+	"github.com/skillwright/skillwright/libs/rule"
 )
 
 // A Course is what a drive took.
@@ -173,7 +175,11 @@ func (d *driver) answer(c machine.Config, effect machine.Effect) (machine.Event,
 		label, err := d.steer(c.State)
 		values := map[string]guard.Value{}
 		for _, state := range d.m.Ahead(c.State, label) {
-			maps.Copy(values, d.write(state))
+			written := d.write(state)
+			if effect.Brief && !d.m.States[state].Speaks && !d.hasShown(written) {
+				break
+			}
+			maps.Copy(values, written)
 		}
 		d.count(effect.State)
 		return machine.Event{Text: label, Values: values}, err
@@ -189,6 +195,22 @@ func (d *driver) answer(c machine.Config, effect machine.Effect) (machine.Event,
 		return machine.Event{Result: result}, err
 	}
 	return machine.Event{}, fmt.Errorf("needed the agent of state %s", effect.ID)
+}
+
+// hasShown reports whether a judge that sees only outlines could know some values.
+func (d *driver) hasShown(values map[string]guard.Value) bool {
+	var said rule.Memory
+	for _, l := range d.script {
+		if l.played {
+			said.Add(l.Text + cmp.Or(menu.Outline(l.Result), l.Result))
+		}
+	}
+	for name, value := range values {
+		if v := d.m.Variable(name); len(v.Enum) == 0 && value != nil && !said.Has(guard.Text(value)) {
+			return false
+		}
+	}
+	return true
 }
 
 // hear returns what the user says. Where the graph asks more often than the recording did, their latest word

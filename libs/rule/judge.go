@@ -2,6 +2,7 @@ package rule
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -35,6 +36,15 @@ func (s *Set) judge(breaches []Breach, l *Ledger, op *operation.Op, args string,
 		}
 	}
 	return breaches
+}
+
+// RulesOut reports whether what is known of the record that a call is on forbids the call, whatever else is done first.
+func (s *Set) RulesOut(l *Ledger, call *operation.Call) bool {
+	return slices.ContainsFunc(s.Propose(l, call), func(b Breach) bool {
+		r := &s.rules[slices.IndexFunc(s.rules, func(r rule) bool { return r.Rule == b.Rule })]
+		return r.Key != nil && (r.Kind == contracts.RuleAtMost ||
+			r.Kind == contracts.RuleCondition && l.Watches[r.needs].Records[KeyOf(call.Args, r.Key.Arg)].Count > 0)
+	})
 }
 
 // IsNewWrite reports whether the rules that are on new writes are on op.

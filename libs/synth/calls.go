@@ -110,3 +110,20 @@ func supplier(terms []term, examples []contracts.Example, tool string) (best *te
 	}
 	return best
 }
+
+// Follow returns the program that calls a job's tool for some of the records in a result. The job's inputs are that
+// result and a list of ids, which path leads to. Each call has a record's field via as its argument param.
+func Follow(job *program.Job, path, via, param string) Find {
+	result, ids := job.Contract.Inputs[0].Name, job.Contract.Inputs[1].Name
+	container, id, _ := strings.Cut(path, "*.")
+	records, sample := result, gjson.GetBytes(job.Shown[0].Inputs, result)
+	for name := range strings.FieldsFuncSeq(container, func(r rune) bool { return r == '.' }) {
+		records, sample = records+"["+guard.Literal(name)+"]", sample.Get(gjson.Escape(name))
+	}
+	if sample.IsObject() {
+		records += ".values()"
+	}
+	return Find{Source: header([]string{result, ids}) + fmt.Sprintf(
+		"    for each in %s:\n        if each[%s] in %s:\n            tool(%s, %s = each[%s])\n    return {}\n",
+		records, guard.Literal(id), ids, guard.Literal(job.Tools[0]), param, guard.Literal(via))}
+}

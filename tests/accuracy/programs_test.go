@@ -95,7 +95,7 @@ func TestProgramsByCrossValidation(t *testing.T) {
 		test, train := partition(tuning, func(run *contracts.Trace) bool { return fold(run, 0, folds) == i })
 		s.measure(learn(t, d.draft, train), test)
 	}
-	s.require(t, 0.78)
+	s.require(t, 1.10)
 }
 
 func TestProgramsOnHeldOutCustomers(t *testing.T) {

@@ -33,8 +33,8 @@ func releaser(r *model.Request) (*model.Reply, error) {
 		return shell("sed 's/2 + a/2 * a/' sum.go >new && mv new sum.go")
 	case len(r.Tools) > 0:
 		return shell("echo '- Double.' >>CHANGELOG.md")
-	case begins("Check that the tree"):
-		return write(yesIf[strings.Contains(history, "sum.go")])
+	case begins("Going by the latest result"):
+		return write(yesIf[!strings.Contains(history, "sum.go")])
 	case begins("Does the user"):
 		return write(yesIf[strings.Contains(task, "Yes, go ahead")])
 	case begins("Write this command"):
