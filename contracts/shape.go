@@ -25,7 +25,9 @@ func thinEvents(message any) {
 		if !ok {
 			return false
 		}
-		known := slices.ContainsFunc(shapes, func(shape map[string]any) bool { return shape["kind"] == kind && maps.EqualFunc(shape, event, sameType) })
+		known := slices.ContainsFunc(shapes, func(shape map[string]any) bool {
+			return shape["kind"] == kind && maps.EqualFunc(shape, event, sameType)
+		})
 		if !known && len(shapes) < maxShapes {
 			shapes = append(shapes, event)
 		}

@@ -23,10 +23,12 @@ type job struct {
 	zip contracts.Digest
 	// brought counts the latest traces that came with the requested source.
 	brought int
+	// refused is what the last attempt learned of a source that did not become current.
+	refused *contracts.Learning
 }
 
 // run does the job, again whenever another version comes first, and returns what came of it.
-func (j job) run(ctx context.Context) (*contracts.JobFinished, error) {
+func (j *job) run(ctx context.Context) (*contracts.JobFinished, error) {
 	for {
 		finished, err := j.attempt(ctx)
 		if err != nil {
@@ -39,7 +41,7 @@ func (j job) run(ctx context.Context) (*contracts.JobFinished, error) {
 }
 
 // attempt does the job against the version that is current now.
-func (j job) attempt(ctx context.Context) (*contracts.JobFinished, error) {
+func (j *job) attempt(ctx context.Context) (*contracts.JobFinished, error) {
 	skill, finished := j.cause.Skill, &contracts.JobFinished{Header: j.cause.Next()}
 	current, parent, err := j.store.Current(ctx, skill)
 	if err != nil {
@@ -61,11 +63,16 @@ func (j job) attempt(ctx context.Context) (*contracts.JobFinished, error) {
 		}
 	}
 	if source == parent.Source {
-		j.zip, j.brought = cmp.Or(j.zip, parent.Zip), 0
+		j = new(*j) // The next attempt may find another parent.
+		j.zip, j.brought, j.refused = cmp.Or(j.zip, parent.Zip), 0, nil
 	}
 	l, err := loadLearning(ctx, j.store, skill, source, parent.Skeleton)
 	if err != nil {
 		return nil, err
+	}
+	// To read the whole archive again would be to lose to the next version that is learned from a few traces, and so on.
+	if j.refused != nil && j.refused.Skeleton == l.Skeleton {
+		l = j.refused
 	}
 	end, err := j.store.End(ctx, skill)
 	if err != nil {
@@ -107,13 +114,14 @@ func (j job) attempt(ctx context.Context) (*contracts.JobFinished, error) {
 	}
 	// The summary of a source that was refused must not displace that of the current one.
 	if finished.Rejection != nil && source != parent.Source {
+		j.refused = l
 		return finished, nil
 	}
 	return finished, j.store.SetLearning(ctx, skill, l)
 }
 
 // compile brings l up to the end of the archive, and returns the machine that it then gives with the bank's help.
-func (j job) compile(ctx context.Context, l *contracts.Learning, end contracts.Position) (*contracts.Machine, error) {
+func (j *job) compile(ctx context.Context, l *contracts.Learning, end contracts.Position) (*contracts.Machine, error) {
 	skill, err := j.store.Find(ctx, string(j.cause.Skill))
 	if err != nil {
 		return nil, err
@@ -149,7 +157,7 @@ func (j job) compile(ctx context.Context, l *contracts.Learning, end contracts.P
 
 // propose asks the gate, and notes a refusal in l. It returns no rejection if
 // the current version now behaves as the machine does, whether it is new or not.
-func (j job) propose(ctx context.Context, parent contracts.Digest, old *contracts.Version, l *contracts.Learning, spec *contracts.Machine) (*contracts.Candidate, *contracts.Rejection, error) {
+func (j *job) propose(ctx context.Context, parent contracts.Digest, old *contracts.Version, l *contracts.Learning, spec *contracts.Machine) (*contracts.Candidate, *contracts.Rejection, error) {
 	evolved, err := gate.Evolved(ctx, j.store, old)
 	if err != nil {
 		return nil, nil, err

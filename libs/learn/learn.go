@@ -46,7 +46,8 @@ func (c *Compiler) Build(ctx context.Context, m *contracts.BuildRequested) (cont
 	}
 	defer end()
 	for {
-		finished, err := job{Compiler: c, cause: m.Head(), requested: m.Source, patch: m.Patch, base: m.Base, zip: m.Zip, brought: m.Brought}.run(ctx)
+		j := job{Compiler: c, cause: m.Head(), requested: m.Source, patch: m.Patch, base: m.Base, zip: m.Zip, brought: m.Brought}
+		finished, err := j.run(ctx)
 		switch {
 		case buried(err):
 			return nil, nil
@@ -75,7 +76,8 @@ func (c *Compiler) Learn(ctx context.Context, messages []*contracts.TraceReplaye
 		return nil, err
 	}
 	defer end()
-	finished, err := job{Compiler: c, cause: messages[0].Head()}.run(ctx)
+	j := job{Compiler: c, cause: messages[0].Head()}
+	finished, err := j.run(ctx)
 	if err != nil {
 		// A dead letter has told only those who wait for the first. The others must find out one by one.
 		if len(messages) == 1 && buried(err) {

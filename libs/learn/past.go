@@ -32,8 +32,7 @@ func Past(ctx context.Context, st *store.Store, skill contracts.SkillKey, source
 	if err != nil {
 		return nil, err
 	}
-	for p.goBack(ctx) {
-	}
+	p.goBack(ctx, func() bool { return false })
 	sources := map[contracts.Digest]*contracts.Source{}
 	for _, e := range p.eras {
 		if e.source != digest && sources[e.source] == nil {
@@ -76,8 +75,8 @@ func pastOf(ctx context.Context, st *store.Store, skill contracts.SkillKey, sour
 	if current == nil {
 		return p, err
 	}
-	for p.unread = current.Newest(); p.goBack(ctx) && p.eras[len(p.eras)-1].start > from.Traces; {
-	}
+	p.unread = current.Newest()
+	p.goBack(ctx, func() bool { return len(p.eras) > 0 && p.eras[len(p.eras)-1].start <= from.Traces })
 	if p.err != nil || !slices.ContainsFunc(p.eras, func(e era) bool { return e.source != source }) {
 		return p, p.err
 	}
@@ -95,21 +94,19 @@ func pastOf(ctx context.Context, st *store.Store, skill contracts.SkillKey, sour
 	return p, nil
 }
 
-// goBack reads one more version, and reports whether there was one.
-func (p *past) goBack(ctx context.Context) bool {
-	if p.unread == "" || p.err != nil {
-		return false
+// goBack reads older versions until there are enough, or no more.
+func (p *past) goBack(ctx context.Context, enough func() bool) {
+	for p.unread != "" && p.err == nil && !enough() {
+		v, err := p.store.Version(ctx, p.unread)
+		if p.err = err; err != nil {
+			return
+		}
+		e := era{v.Source, v.Traces - v.Brought}
+		if v.Previous() == "" {
+			e.start = 0
+		}
+		p.named[string(p.unread)], p.eras, p.unread = v.Source, append(p.eras, e), v.Previous()
 	}
-	v, err := p.store.Version(ctx, p.unread)
-	if p.err = err; err != nil {
-		return false
-	}
-	e := era{v.Source, v.Traces - v.Brought}
-	if v.Previous() == "" {
-		e.start = 0
-	}
-	p.named[string(p.unread)], p.eras, p.unread = v.Source, append(p.eras, e), v.Previous()
-	return true
 }
 
 // sourceOf returns the source that a run was made under.
@@ -120,8 +117,7 @@ func (p *past) sourceOf(ctx context.Context, t *contracts.Trace) contracts.Diges
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	for t.Version != "" && p.named[t.Version] == "" && p.goBack(ctx) {
-	}
+	p.goBack(ctx, func() bool { return t.Version == "" || p.named[t.Version] != "" })
 	return cmp.Or(p.named[t.Version], unnamed, p.own)
 }
 

@@ -112,6 +112,8 @@ type load struct {
 	users    atomic.Int32
 	// backlog is how many events wait. The users slow down with it, so that a busy machine is not buried.
 	backlog atomic.Int64
+	// overdue counts the requests that have waited for long. For the same reason, no other is sent meanwhile.
+	overdue atomic.Int32
 }
 
 // newLoad builds the skill, and stores a machine that asks the model and then charges the shop.
@@ -212,8 +214,13 @@ func (l *load) repeat(what string, t *tally, pause time.Duration, request func(n
 }
 
 func (l *load) send(t *tally, pause time.Duration, request func(n int) error) {
-	n := int(t.sent.Add(1)) - 1
-	t.settle(n, request(n))
+	for l.overdue.Load() > 0 && l.active() {
+		time.Sleep(100 * time.Millisecond)
+	}
+	n, late := int(t.sent.Add(1))-1, time.AfterFunc(5*time.Second, func() { l.overdue.Add(1) })
+	if t.settle(n, request(n)); !late.Stop() {
+		l.overdue.Add(-1)
+	}
 	time.Sleep(pause + min(time.Duration(l.backlog.Load())*10*time.Millisecond, 2*time.Second))
 }
 
