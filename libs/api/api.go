@@ -16,7 +16,6 @@ import (
 	"github.com/skillwright/skillwright/libs/bus"
 	"github.com/skillwright/skillwright/libs/cache"
 	"github.com/skillwright/skillwright/libs/journal"
-	"github.com/skillwright/skillwright/libs/machine"
 	"github.com/skillwright/skillwright/libs/store"
 )
 
@@ -49,7 +48,7 @@ type server struct {
 	life context.Context
 	// cache and machines hold what is made from objects, which never change.
 	cache    cache.Memory
-	machines cache.Memo[machine.Machine]
+	machines cache.Memo[lastMachine]
 	// uploads and streams each hold a token for every one under way.
 	uploads, streams chan struct{}
 }

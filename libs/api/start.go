@@ -5,6 +5,7 @@ import (
 	"context"
 	"net/http"
 	"slices"
+	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -65,7 +66,7 @@ func (s *server) prepare(ctx context.Context, want *runRequest) (name string, sp
 	if err != nil {
 		return "", nil, err
 	}
-	m, err := s.machine(ctx, v.Machine)
+	m, err := s.machine(ctx, v.skill, v.Machine)
 	if err != nil {
 		return "", nil, err
 	}
@@ -85,12 +86,27 @@ func (s *server) prepare(ctx context.Context, want *runRequest) (name string, sp
 	return m.Spec.Name, spec, nil
 }
 
-func (s *server) machine(ctx context.Context, d contracts.Digest) (*machine.Machine, error) {
-	return s.machines.Get(d, func() (*machine.Machine, error) {
+// A lastMachine is the one that was last used of a skill. A skill that learns leaves many behind that nobody asks for again.
+type lastMachine struct {
+	sync.Mutex
+	digest  contracts.Digest
+	machine *machine.Machine
+}
+
+func (s *server) machine(ctx context.Context, skill contracts.SkillKey, d contracts.Digest) (*machine.Machine, error) {
+	last, _ := s.machines.Get(contracts.DigestOf([]byte(skill)), func() (*lastMachine, error) { return new(lastMachine), nil }) // That cannot fail.
+	last.Lock()
+	defer last.Unlock()
+	if last.digest != d {
 		spec, err := s.Store.Machine(ctx, d)
 		if err != nil {
 			return nil, err
 		}
-		return machine.New(spec)
-	})
+		m, err := machine.New(spec)
+		if err != nil {
+			return nil, err
+		}
+		last.digest, last.machine = d, m
+	}
+	return last.machine, nil
 }

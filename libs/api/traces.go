@@ -49,7 +49,7 @@ func (s *server) addTraces(r *request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	m, err := s.machine(r.Context(), version.Machine)
+	m, err := s.machine(r.Context(), current.Skill.Key(), version.Machine)
 	if err != nil {
 		return nil, err
 	}
