@@ -16,10 +16,11 @@ import (
 	"github.com/skillwright/skillwright/libs/rule"
 )
 
-// A menu needs minMenuCalls sampled calls, and none against it. A flag needs
-// the chance to be under flagChance that they all chose records which have it.
+// A menu needs minMenuCalls sampled calls, minOwnCalls of them of the write itself, and none against
+// it. A flag needs the chance to be under flagChance that they all chose records which have it.
 const (
 	minMenuCalls = 12
+	minOwnCalls  = 3
 	flagChance   = 0.001
 )
 
@@ -36,7 +37,7 @@ func (b *builder) menus(c *call) map[string]contracts.Menu {
 			if _, has := found[param.Name]; settled || has || !param.Required {
 				continue
 			}
-			if m, ok := b.menuOf(param, found, key); ok {
+			if m, ok := b.menuOf(c.Name, param, found, key); ok {
 				found[param.Name] = m
 			}
 		}
@@ -63,19 +64,24 @@ func (b *builder) menus(c *call) map[string]contracts.Menu {
 		}
 		return keys
 	})
+	// Another list may run parallel to one that a menu gives, and could not be kept in step with it.
+	if lists := slices.DeleteFunc(slices.Clone(b.params(c.Command)), func(p mine.Param) bool { return p.Type != contracts.TypeArray || found[p.Name].Via != "" }); len(lists) > 1 {
+		return nil
+	}
 	return found
 }
 
 // menuOf returns the first menu that every write with such an argument has kept to. keys gives the ways to select a read's result.
-func (b *builder) menuOf(param mine.Param, known map[string]contracts.Menu, keys func(read string) []contracts.Menu) (contracts.Menu, bool) {
+func (b *builder) menuOf(op string, param mine.Param, known map[string]contracts.Menu, keys func(read string) []contracts.Menu) (contracts.Menu, bool) {
 	for _, f := range param.Among {
 		if records, id := menu.Split(f.Path); id == "*" || strings.IndexByte(records, '*') != len(records)-1 || records == "" {
 			continue
 		}
 		for _, m := range keys(f.Operation) {
 			m.Operation, m.Path = f.Operation, f.Path
-			if picks := b.picks(param.Name, &m, known); picks != nil {
-				m.Flag = flagOf(picks)
+			own := slices.DeleteFunc(b.instances(op, argsOf), func(at instance) bool { return at.scene(known).Slots(&m) == nil })
+			if picks := b.picks(param.Name, &m, known); picks != nil && len(own) >= minOwnCalls {
+				m.Flag = b.flagOf(picks)
 				return m, true
 			}
 		}
@@ -97,7 +103,7 @@ func (b *builder) picks(param string, m *contracts.Menu, known map[string]contra
 		if slots == nil {
 			continue
 		}
-		if shown++; m.Via != "" && len(slots) != len(values) {
+		if shown++; m.Via != "" && len(slots) != len(values) || m.Via == "" && !slots[0].CanGive(values) {
 			return nil
 		}
 		for i, value := range values {
@@ -141,14 +147,11 @@ func (at instance) scene(menus map[string]contracts.Menu) menu.Scene {
 	}
 }
 
-// flagOf returns a field that was true in every chosen record, and not by chance, or "".
-func flagOf(picks []pick) string {
-	if len(picks) == 0 {
-		return ""
-	}
+// flagOf returns a field that the skill speaks of, and that was true in every chosen record and not by chance, or "".
+func (b *builder) flagOf(picks []pick) string {
 	for name := range picks[0].chosen.Record.ForEach {
 		lacks := func(o menu.Option) bool { return o.Record.Get(gjson.Escape(name.Str)).Type != gjson.True }
-		if slices.ContainsFunc(picks, func(p pick) bool { return lacks(*p.chosen) }) {
+		if !b.setting.Mentions(name.Str) || slices.ContainsFunc(picks, func(p pick) bool { return lacks(*p.chosen) }) {
 			continue
 		}
 		chance := 1.0

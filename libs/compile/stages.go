@@ -34,7 +34,11 @@ func (b *builder) tools(p path) path {
 		}
 	}
 	p = b.say(b.staged(p, h, gates), place{id: "wrap_up"}, "Tell the user what came of their request.")
-	b.states[len(b.states)-1].Brief = b.plan(h) != nil
+	if b.plan(h) != nil {
+		for i, s := range b.states {
+			s.Brief = s.Brief || s.Recites || i == len(b.states)-1
+		}
+	}
 	return p
 }
 

@@ -52,7 +52,7 @@ func (b *builder) converse(p path, at place, prompt string, reads ...string) pat
 func (b *builder) confirm(p path, at place, what string, details ...string) (agreed, declined path) {
 	p = b.converse(p, at, "Tell the user exactly what is about to be done, with its details, and ask for a clear yes: "+what, details...)
 	asking := b.states[len(b.states)-2]
-	asking.Recites, asking.Brief, at.clauses = len(details) > 0, len(details) > 0, nil
+	asking.Recites, at.clauses = len(details) > 0, nil
 	agreed, declined = b.question(p, at.sub("agreed"), "Does the user's answer agree to what the message proposes, as it stands?")
 	judge := b.states[len(b.states)-1]
 	judge.History, judge.Reads = false, []string{varMessage, varAnswer}

@@ -60,8 +60,12 @@ func (w *walk) step(p path, step *procedure.Step) path {
 	}
 	if step.Exit != "" {
 		var stop path
-		// Asked whether to stop, a small model does. A judge that is unsure stops too.
-		p, stop = w.question(p, at.sub("stop"), "Going by the latest result, is all as this step wants it, so that the work can go on?")
+		if strings.Contains(step.Exit, " not") {
+			// A small model loses its way in "if it is not, stop: must the run stop?"
+			p, stop = w.question(p, at.sub("stop"), "Going by the latest result, is all as this step wants it, so that the work can go on? It cannot in the case that this names: "+step.Exit)
+		} else {
+			stop, p = w.question(p, at.sub("stop"), step.Title+". "+step.Exit+" Going by the latest result, must the run stop here?")
+		}
 		w.stopped = w.stopped.join(stop)
 	}
 	if step.Loop != nil && !(step.Loop.OnFailure && slices.ContainsFunc(step.Actions, func(a procedure.Action) bool { return !isEdit(a) })) {

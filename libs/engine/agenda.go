@@ -9,6 +9,7 @@ import (
 	"github.com/skillwright/skillwright/contracts"
 	"github.com/skillwright/skillwright/libs/guard"
 	"github.com/skillwright/skillwright/libs/machine"
+	"github.com/skillwright/skillwright/libs/rule"
 )
 
 // A verdict is the outcome of a judge's task: a label, what is written ahead for it, and the rest of a plan.
@@ -16,6 +17,9 @@ type verdict struct {
 	Answer string                 `json:"answer"`
 	Values map[string]guard.Value `json:"values,omitempty"`
 	Then   []verdict              `json:"then,omitempty"`
+
+	// hasGap says that a value is missing, and hasMenu that one is yet to be chosen. Two such verdicts may be alike, and mean different calls.
+	hasGap, hasMenu bool
 }
 
 func readVerdict(reply gjson.Result) verdict {
@@ -41,6 +45,8 @@ type agenda struct {
 	// tried holds what has been taken from plans since the user last had a say in them, and failed says that some of it was not done.
 	tried  []verdict
 	failed bool
+	// added says that the user has said more than yes since the judge was last asked, and acted that some plan's call has been made.
+	added, acted bool
 	// current is the label that was taken last, after so many events.
 	current string
 	events  int
@@ -67,10 +73,14 @@ func (r *Run) planned() (verdict, bool) {
 		return verdict{}, false
 	}
 	since := r.events[a.events:]
-	if !slices.ContainsFunc(since, func(e contracts.Event) bool { return e.Name == a.current && !e.Error }) {
-		if a.failed = a.failed || r.isPlanned(a.current); slices.ContainsFunc(since, func(e contracts.Event) bool { return e.Kind == contracts.EventUser }) {
-			*a = agenda{}
-		}
+	switch {
+	case slices.ContainsFunc(since, func(e contracts.Event) bool { return e.Name == a.current && !e.Error }):
+		a.acted = a.acted || r.isPlanned(a.current)
+		a.added = a.added || slices.ContainsFunc(since, func(e contracts.Event) bool { return e.Kind == contracts.EventUser && !rule.IsPlainYes(e.Text) })
+	case slices.ContainsFunc(since, func(e contracts.Event) bool { return e.Kind == contracts.EventUser }):
+		*a = agenda{acted: a.acted}
+	default:
+		a.failed = a.failed || r.isPlanned(a.current)
 	}
 	if len(a.left) == 0 {
 		return verdict{}, false
@@ -80,29 +90,34 @@ func (r *Run) planned() (verdict, bool) {
 	return next, true
 }
 
-// admit makes one verdict of those that a model has listed. Only a plan's labels can follow one another, and none is tried twice.
+// admit makes one verdict of those that a model has listed. Only a plan's labels can follow one
+// another, and none is tried twice unless the user may have asked for more. To abstain comes after them.
 func (a *agenda) admit(judge *contracts.State, listed []verdict) verdict {
 	if judge.Plan == nil {
 		return listed[0]
 	}
 	var fresh []verdict
+	last := verdict{Answer: judge.Plan.Done}
 	for _, v := range listed {
 		switch {
-		case slices.ContainsFunc(a.tried, v.same), slices.ContainsFunc(fresh, v.same):
+		case v.Answer == judge.Abstain, v.Answer == judge.Plan.Done && last.Answer != judge.Abstain:
+			last = v
+		case v.Answer == judge.Plan.Done, slices.ContainsFunc(fresh, v.same) && !v.hasGap:
+		case slices.ContainsFunc(a.tried, v.same) && (!a.added || !v.hasGap && !v.hasMenu):
+			if a.failed {
+				last = verdict{Answer: judge.Abstain}
+			}
 		case slices.Contains(judge.Plan.Labels, v.Answer):
 			fresh = append(fresh, v)
 		case len(fresh) == 0:
 			return v
 		}
 	}
-	switch {
-	case len(fresh) > 0:
-		fresh[0].Then = fresh[1:]
-		return fresh[0]
-	case a.failed:
-		return verdict{Answer: judge.Abstain}
+	if len(fresh) == 0 || last.Answer == judge.Abstain {
+		fresh = append(fresh, last)
 	}
-	return verdict{Answer: judge.Plan.Done}
+	fresh[0].Then = fresh[1:]
+	return fresh[0]
 }
 
 // task says what a judge is to list, given the form of a list.
@@ -112,6 +127,8 @@ func (a *agenda) task(plan *contracts.Plan, form string) string {
 		return "Give the one action that is to be taken next.\n" + form
 	case len(a.tried) > 0 && !a.failed:
 		return fmt.Sprintf("The actions that you listed are done. List any other that the user has asked for.\n%s\nIf there is none, reply {%q: [{%q: %q}]}.", form, actionsKey, actionKey, plan.Done)
+	case a.acted:
+		form = "Leave out those that are done already.\n" + form
 	}
 	return "List the actions that the user has asked for, in their order, and no others. One action covers all its items. " +
 		"The look-ups and the confirmation that it needs will be made for you.\n" + form

@@ -28,7 +28,8 @@ const (
 type way struct {
 	label     string
 	variables []*contracts.Variable
-	clauses   []string
+	// names is parallel to variables, and holds what a model knows them as.
+	names, clauses, prompts []string
 	// keys is set if the first variable names the record that the label acts on, and a
 	// result has listed all the records. It holds those on which the rules allow the label.
 	keys []guard.Value
@@ -38,15 +39,19 @@ func (r *Run) wayOf(label string) way {
 	w := way{label: label}
 	for _, i := range r.m.Ahead(r.config.State, label) {
 		s := &r.m.States[i]
-		w.clauses = append(w.clauses, s.Clauses...)
-		for _, name := range s.Writes {
-			w.variables = append(w.variables, r.m.Variable(name))
+		w.clauses, w.prompts = append(w.clauses, s.Clauses...), append(w.prompts, s.Prompt)
+		for _, variable := range s.Writes {
+			name := r.argumentName(variable)
+			for name == actionKey || slices.Contains(w.names, name) {
+				name = "other_" + name
+			}
+			w.variables, w.names = append(w.variables, r.m.Variable(variable)), append(w.names, name)
 		}
 	}
-	if len(w.variables) == 0 || !r.isPlanned(label) || !r.isListed(w.variables[0]) {
+	if len(w.variables) == 0 || w.variables[0].Type == contracts.TypeAny || w.variables[0].Type == contracts.TypeArray || !r.isPlanned(label) || !r.isListed(w.variables[0]) {
 		return w
 	}
-	key := r.argumentName(w.variables[0].Name)
+	key := w.names[0]
 	if slices.ContainsFunc(r.m.Spec.Rules, func(rule contracts.Rule) bool { return rule.Key != nil && rule.Key.Arg == key }) {
 		w.keys = slices.DeleteFunc(asType(r.config.Offered[w.variables[0].Name], w.variables[0].Type), func(v guard.Value) bool {
 			call := operation.Parse(label, string(guard.AppendJSON(nil, map[string]guard.Value{key: v})))
@@ -115,9 +120,8 @@ func (p *Performer) actionForms(r *Run, ways []way) (forms []jsontext.Value, fla
 	flat = true
 	for _, w := range ways {
 		names, members := []string{actionKey}, map[string]jsontext.Value{actionKey: choice(w.label)}
-		for _, v := range w.variables {
-			name := r.argumentName(v.Name)
-			names, members[name] = append(names, name), orNull(p.openSchema(r, v))
+		for i, name := range w.names {
+			names, members[name] = append(names, name), orNull(p.openSchema(r, w.variables[i]))
 		}
 		of := func(name string) jsontext.Value { return members[name] }
 		if w.keys == nil {
@@ -126,11 +130,11 @@ func (p *Performer) actionForms(r *Run, ways []way) (forms []jsontext.Value, fla
 		}
 		key := w.variables[0]
 		names[0], names[1] = names[1], names[0]
-		if members[names[0]] = (schema{Enum: w.keys}).json(); len(w.keys) > 0 {
+		if members[names[0]] = (schema{Type: key.Type, Enum: w.keys}).json(); len(w.keys) > 0 {
 			forms, flat = append(forms, object(names, of)), flat && isFlat(object(names, of))
 		}
 		// To have named a record must not force a model to change it.
-		members[names[0]], members[actionKey] = schema{Enum: asType(r.config.Offered[key.Name], key.Type)}.json(), choice(notPossible, r.effect.Plan.Done)
+		members[names[0]], members[actionKey] = schema{Type: key.Type, Enum: asType(r.config.Offered[key.Name], key.Type)}.json(), choice(notPossible, r.effect.Plan.Done)
 		if form := object(names[:2], of); !slices.ContainsFunc(forms, func(f jsontext.Value) bool { return slices.Equal(f, form) }) {
 			forms = append(forms, form)
 		}
@@ -150,14 +154,17 @@ func (p *Performer) verdictOf(r *Run, ways []way, action gjson.Result) verdict {
 	if i < 0 {
 		return verdict{Answer: r.effect.Abstain}
 	}
-	values := map[string]guard.Value{}
-	for _, v := range ways[i].variables {
-		value := action.Get(gjson.Escape(r.argumentName(v.Name)))
-		if own, err := contracts.ParseSchema(p.openSchema(r, v)); err == nil && value.Exists() && own.Check(value.Value()) == nil {
-			values[v.Name] = guard.FromJSON(value)
+	w := ways[i]
+	v := verdict{Answer: w.label, Values: map[string]guard.Value{}, hasMenu: r.hasMenu(w.label)}
+	for j, variable := range w.variables {
+		value := action.Get(gjson.Escape(w.names[j]))
+		if own, err := contracts.ParseSchema(p.openSchema(r, variable)); err == nil && value.Exists() && own.Check(value.Value()) == nil {
+			v.Values[variable.Name] = guard.FromJSON(value)
+		} else if !variable.Optional {
+			v.hasGap = true
 		}
 	}
-	return verdict{Answer: ways[i].label, Values: values}
+	return v
 }
 
 // aheadPrompt returns the request of a judge that writes ahead. What never changes is in the
@@ -169,18 +176,16 @@ func (r *Run) aheadPrompt(room int) *model.Request {
 	for _, label := range r.effect.Labels {
 		w := r.wayOf(label)
 		if w.keys != nil {
-			keys = append(keys, fmt.Sprintf("%q, ", r.argumentName(w.variables[0].Name)))
+			keys = append(keys, fmt.Sprintf("%q, ", w.names[0]))
 		}
-		var names []string
-		for _, v := range w.variables {
-			name := r.argumentName(v.Name)
-			if names = append(names, name); !slices.Contains(described, name) {
-				described = append(described, name)
-				fmt.Fprintf(&meanings, "- %s (%s)%s\n", name, v.Type, meaning(v))
+		for i, v := range w.variables {
+			if !slices.Contains(described, w.names[i]) {
+				described = append(described, w.names[i])
+				fmt.Fprintf(&meanings, "- %s (%s)%s\n", w.names[i], v.Type, meaning(v))
 			}
 		}
-		if clauses = append(clauses, w.clauses...); len(names) > 0 {
-			fmt.Fprintf(&takes, "- %s: %s\n", label, strings.Join(names, ", "))
+		if clauses = append(clauses, w.clauses...); len(w.names) > 0 {
+			fmt.Fprintf(&takes, "- %s: %s. %s\n", label, strings.Join(w.names, ", "), strings.Join(slices.Compact(w.prompts), " "))
 		}
 	}
 	var lead, b strings.Builder

@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/skillwright/skillwright/contracts"
+	"github.com/skillwright/skillwright/libs/guard"
 	"github.com/skillwright/skillwright/libs/menu"
 	"github.com/skillwright/skillwright/libs/model"
 	"github.com/skillwright/skillwright/libs/operation"
@@ -16,29 +17,39 @@ import (
 // A brief state sees the conversation last, and of the look-ups no more than it needs.
 // A small model forgets a request that is followed by pages of records, and acts on any record that it is shown.
 
-// lookUps writes the latest result of each read. One that no judge has asked for is in outline.
-// It is left out if the user has named another record that its tool has shown, and not this one.
+// lookUps writes the latest result of each read. It is whole if a judge has asked for it, or if it is on a value that the state reads.
+// A state that recites sees no other. Any other state sees it in outline, unless the user has named another record of its tool and not this one.
 func (r *Run) lookUps(b *strings.Builder, room int) {
 	said := r.speech()
-	named := func(e *contracts.Event) bool {
-		return said.Has(operation.First(gjson.ParseBytes(e.Args), "*").String())
-	}
+	key := func(e *contracts.Event) string { return operation.First(gjson.ParseBytes(e.Args), "*").String() }
 	var reads []*contracts.Event
-	hasNamed := map[string]bool{}
+	hasNamed, at := map[string]bool{}, map[string]int{}
 	for i := range r.events {
-		if e := new(r.seen(i)); r.isLookUp(e) {
-			reads = append(slices.DeleteFunc(reads, func(old *contracts.Event) bool { return callOf(old) == callOf(e) }), e)
-			hasNamed[e.Name] = hasNamed[e.Name] || named(e)
+		e := new(r.seen(i))
+		if !r.isLookUp(e) {
+			continue
 		}
+		if hasNamed[e.Name] = hasNamed[e.Name] || said.HasID(key(e)); at[callOf(e)] == 0 {
+			reads = append(reads, e)
+			at[callOf(e)] = len(reads)
+		}
+		reads[at[callOf(e)]-1] = e
 	}
 	b.WriteString("# What has been looked up\n")
+	hidden := false
 	for _, e := range reads {
 		switch {
-		case r.askedFor[callOf(e)]:
+		case r.askedFor[callOf(e)], slices.ContainsFunc(r.effect.Reads, func(name string) bool { return guard.Text(r.m.Value(r.config, name)) == key(e) }):
 			writeCall(b, e, clip(compact(e.Result), room), room)
-		case named(e) || !hasNamed[e.Name]:
+		case r.effect.Recites:
+		case said.HasID(key(e)) || !hasNamed[e.Name]:
 			writeCall(b, e, gist(e, room), room)
+		default:
+			hidden = true
 		}
+	}
+	if hidden && r.effect.Plan != nil {
+		b.WriteString("\n(Records that the user has not named are left out.)\n")
 	}
 	b.WriteString("\n")
 }

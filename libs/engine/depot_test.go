@@ -51,7 +51,7 @@ func depotResult(tool string, args gjson.Result) string {
 // depotMachine is compiled from runs that replace a disk, and stop a rack. If stray, one of them fits a disk that is no spare.
 func depotMachine(stray bool) *machine.Machine {
 	d := must(compile.NewDraft(&contracts.Source{Bundle: contracts.Bundle{
-		Folder: "depot", Entry: "SKILL.md", Files: []contracts.File{{Path: "SKILL.md", Data: []byte("# Depot\n\nLook after the operators' racks.\n")}},
+		Folder: "depot", Entry: "SKILL.md", Files: []contracts.File{{Path: "SKILL.md", Data: []byte("# Depot\n\nLook after the operators' racks. Fit only a spare disk.\n")}},
 	}}))
 	summary := compile.NewSummary()
 	for i := range 24 {
@@ -111,7 +111,7 @@ const (
 	stopSecond = `{"rack_id":"rack-7772","action":"stop_rack"}`
 	replace    = `{"rack_id":"rack-7772","action":"update_disks"}`
 	sure       = `{"message":"Sure?"}`
-	bothDisks  = `{"Archive":"requested","Scratch":"requested"}`
+	bothDisks  = `{"answer":{"Archive":"requested","Scratch":"requested"}}`
 )
 
 func actions(list ...string) string { return `{"actions":[` + strings.Join(list, ",") + `]}` }
@@ -151,7 +151,7 @@ func TestAJudgeSeesWholeWhatItAsksFor(t *testing.T) {
 }
 
 func TestRecordsAreChosenInWordsAndRecited(t *testing.T) {
-	d := &depot{world{replies: []string{actions(replace), bothDisks, `{"Archive":"size: 4 TB","Scratch":"size: 2 TB"}`, sure, finish}, answers: []string{"Yes."}}}
+	d := &depot{world{replies: []string{actions(replace), bothDisks, `{"answer":{"Archive":"size: 4 TB","Scratch":"size: 2 TB"}}`, sure, finish}, answers: []string{"Yes."}}}
 	r := d.serve(t, depotMachine(false), "In rack-7772, make Archive 4 TB and the other 2 TB.")
 	if want := `update_disks {"disk_ids":["disk-777220","disk-777210"],"new_disk_ids":["disk-777222","disk-777211"],"rack_id":"rack-7772"}`; !slices.Equal(d.calls, []string{want}) {
 		t.Errorf("the writes are %q", d.calls)
@@ -160,14 +160,14 @@ func TestRecordsAreChosenInWordsAndRecited(t *testing.T) {
 		t.Errorf("a disk that is no spare is offered: %s", offered)
 	}
 	if !slices.ContainsFunc(r.Events(), func(e contracts.Event) bool {
-		return strings.Contains(e.Text, "new disk ids: disk-777222 = size: 4 TB") && strings.HasSuffix(e.Text, "Sure?")
+		return strings.HasPrefix(e.Text, "update disks:") && strings.Contains(e.Text, "new disk ids: disk-777222 = size: 4 TB") && strings.HasSuffix(e.Text, "Sure?")
 	}) {
 		t.Error("the user was not told which disks they agreed to")
 	}
 }
 
 func TestIfNothingOnAMenuSuitsTheUserIsAsked(t *testing.T) {
-	d := &depot{world{replies: []string{actions(replace), bothDisks, `{"Archive":"none","Scratch":"size: 2 TB"}`, actions(replace), `{"message":"There is no such disk."}`}}}
+	d := &depot{world{replies: []string{actions(replace), bothDisks, `{"answer":{"Archive":"none","Scratch":"size: 2 TB"}}`, actions(replace), `{"message":"There is no such disk."}`}}}
 	if r := d.serve(t, depotMachine(false), "In rack-7772, make Archive 8 TB."); len(d.calls) > 0 || r.Next().Question != "There is no such disk." {
 		t.Errorf("the writes are %q, and the next task is %+v", d.calls, r.Next())
 	}
@@ -178,5 +178,30 @@ func TestOneRunAgainstAFlagRemovesIt(t *testing.T) {
 		if menu := depotMachine(stray).Variable("new_disk_ids").Menu; menu == nil || menu.Flag != want {
 			t.Errorf("with a stray run %v, the menu is %+v", stray, menu)
 		}
+	}
+}
+
+func TestARecordThatNeedsNothingDoesNotEndThePlan(t *testing.T) {
+	for action, asks := range map[string]bool{"finish": false, "not_possible": true} {
+		d := &depot{world{replies: []string{actions(`{"rack_id":"rack-7773","action":"`+action+`"}`, stopFirst), sure, finish}, answers: []string{"Yes."}}}
+		if asks {
+			d.replies[2] = `{"message":"The third is retired."}`
+		}
+		if r := d.serve(t, depotMachine(false), "See to rack-7773, and stop rack-7771."); len(d.calls) != 1 || asks != (r.Next().Kind == engine.AskUser) {
+			t.Errorf("after %s the writes are %q, and the next task is %+v", action, d.calls, r.Next())
+		}
+	}
+}
+
+func TestAYesMayAskForMoreOfTheSame(t *testing.T) {
+	only := func(name, other string) []string {
+		return []string{actions(replace), fmt.Sprintf(`{"answer":{%q:"requested",%q:"not requested"}}`, name, other), fmt.Sprintf(`{"answer":{%q:"size: 2 TB"}}`, name), sure}
+	}
+	d := &depot{world{
+		replies: slices.Concat(only("Archive", "Scratch"), []string{`{"answer":"yes"}`}, only("Scratch", "Archive"), []string{actions(replace, `{"action":"finish","message":"Done."}`)}),
+		answers: []string{"Yes. After that make Scratch 2 TB too.", "Yes."},
+	}}
+	if d.serve(t, depotMachine(false), "In rack-7772, make Archive 2 TB."); len(d.calls) != 2 {
+		t.Errorf("the writes are %q", d.calls)
 	}
 }

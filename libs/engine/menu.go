@@ -11,6 +11,7 @@ import (
 
 	"github.com/skillwright/skillwright/contracts"
 	"github.com/skillwright/skillwright/libs/guard"
+	"github.com/skillwright/skillwright/libs/machine"
 	"github.com/skillwright/skillwright/libs/menu"
 	"github.com/skillwright/skillwright/libs/model"
 	"github.com/skillwright/skillwright/libs/operation"
@@ -41,6 +42,15 @@ func (r *Run) slots(v *contracts.Variable) []menu.Slot {
 	return slots
 }
 
+// hasMenu reports whether some argument of a tool is chosen from a menu.
+func (r *Run) hasMenu(tool string) bool {
+	return slices.ContainsFunc(r.m.Spec.Variables, func(v contracts.Variable) bool {
+		return v.Menu != nil && slices.ContainsFunc(r.m.States, func(s machine.State) bool {
+			return s.Call != nil && s.Call.Tool == tool && slices.Contains(s.Needs, v.Name)
+		})
+	})
+}
+
 // speech returns all that the user has said.
 func (r *Run) speech() menu.Speech {
 	var b strings.Builder
@@ -50,15 +60,6 @@ func (r *Run) speech() menu.Speech {
 		}
 	}
 	return menu.Heard(b.String())
-}
-
-// A ballot is a menu as it is put to a model.
-type ballot struct {
-	// choices comes before the conversation, and question after it.
-	choices, question string
-	schema            jsontext.Value
-	// read returns the chosen ids, or nil if nothing suits.
-	read func(reply gjson.Result) []guard.Value
 }
 
 // askMenu has a model choose records in words, and writes their ids.
@@ -74,13 +75,15 @@ func (p *Performer) askMenu(ctx context.Context, r *Run, v *contracts.Variable, 
 		form = oneOfEach(purpose, v.Menu.Flag, slots, r.speech())
 	}
 	request := r.briefPrompt(room, form.choices, form.question)
-	request.Schema, request.Described = form.schema, true
+	request.System += fmt.Sprintf("\n# This step\n%s\n- %s%s\n", r.effect.Prompt, r.argumentName(v.Name), meaning(v))
+	// Labels are one level down, since Anthropic allows only plain names for the outermost members.
+	request.Schema, request.Described = object([]string{answerKey}, func(string) jsontext.Value { return form.schema }), true
 	reply, usage, err := model.Ask(ctx, model.Retrying(p.Model), request, nil)
 	if err != nil {
 		return contracts.StepOutcome{Usage: usage}, err
 	}
 	var value guard.Value
-	switch ids := form.read(gjson.ParseBytes(reply)); {
+	switch ids := form.read(gjson.GetBytes(reply, answerKey)); {
 	case len(ids) == 0:
 	case v.Type == contracts.TypeArray:
 		value = asType(ids, contracts.Type(gjson.GetBytes(p.argumentSchema(r, v.Name), "items.type").Str))
@@ -90,103 +93,9 @@ func (p *Performer) askMenu(ctx context.Context, r *Run, v *contracts.Variable, 
 	return contracts.StepOutcome{Text: string(guard.AppendJSON(nil, map[string]guard.Value{v.Name: value})), Usage: usage}, nil
 }
 
-// anyOf asks about each option in turn. Asked for a list, a small model stops after the first.
-func anyOf(purpose, flag string, slot menu.Slot, said menu.Speech) ballot {
-	var options []menu.Option
-	// answers holds, by id, the answer for none of a record, for one, and for each number up to that of its copies.
-	answers := map[string][]string{}
-	for _, o := range slot.Rank(said) {
-		if id := guard.Text(o.Value); answers[id] == nil {
-			options, answers[id] = append(options, o), []string{"not requested", "requested"}
-		} else {
-			answers[id] = append(answers[id], fmt.Sprintf("%d of them requested", len(answers[id])))
-		}
-	}
-	labels := menu.Labels(options, said)
-	answersTo := func(label string) []string { return answers[guard.Text(options[slices.Index(labels, label)].Value)] }
-	question := "Which of these has the user requested " + purpose + "?\n"
-	for _, label := range labels {
-		if question += "- " + label; len(answersTo(label)) > 2 {
-			question += fmt.Sprintf(" (there are several: for more than one, give %q)", answersTo(label)[2])
-		}
-		question += "\n"
-	}
-	return ballot{
-		"# The choices\n" + entries(labels, options, flag) + "\n",
-		question + "\nReply with a JSON object that gives, for each, \"requested\" or \"not requested\".",
-		object(labels, func(label string) jsontext.Value { return choice(answersTo(label)...) }),
-		func(reply gjson.Result) (ids []guard.Value) {
-			for i, label := range labels {
-				ids = append(ids, slices.Repeat([]guard.Value{options[i].Value}, slices.Index(answersTo(label), reply.Get(gjson.Escape(label)).Str))...)
-			}
-			return ids
-		},
-	}
-}
-
-// oneOfEach asks for one option of each slot.
-func oneOfEach(purpose, flag string, slots []menu.Slot, said menu.Speech) ballot {
-	const none = "none"
-	names := []string{answerKey}
-	if slots[0].Replaces != nil {
-		var replaced []menu.Option
-		for _, s := range slots {
-			replaced = append(replaced, *s.Replaces)
-		}
-		names = menu.Labels(replaced, said)
-	}
-	var choices, question strings.Builder
-	options, labels := map[string][]menu.Option{}, map[string][]string{}
-	for i, name := range names {
-		options[name] = slots[i].Rank(said)
-		labels[name] = menu.Labels(options[name], said)
-		fmt.Fprintf(&choices, "# The choices for %q\n%s\n", name, entries(labels[name], options[name], flag))
-		if old := slots[i].Replaces; old != nil {
-			fmt.Fprintf(&question, "Which of the choices does the user want in place of %s? What they do not ask to change stays as it is.", old.Describe())
-		} else {
-			fmt.Fprintf(&question, "Which of the choices does the user want %s?", purpose)
-		}
-		if slots[i].Favours(said) {
-			question.WriteString(" The closest to their words is: " + labels[name][0])
-		}
-		question.WriteString("\n")
-	}
-	fmt.Fprintf(&question, "Reply with a JSON object that gives, for each of %s, one of its choices, or %q if none will do.", guard.AppendJSON(nil, names), none)
-	return ballot{
-		choices.String(), question.String(),
-		object(names, func(name string) jsontext.Value { return choice(append(slices.Clip(labels[name]), none)...) }),
-		func(reply gjson.Result) (ids []guard.Value) {
-			for _, name := range names {
-				i := slices.Index(labels[name], reply.Get(gjson.Escape(name)).Str)
-				if i < 0 {
-					return nil
-				}
-				ids = append(ids, options[name][i].Value)
-			}
-			return ids
-		},
-	}
-}
-
-// entries lists some options, each by its label and then what that leaves out.
-func entries(labels []string, options []menu.Option, flag string) string {
-	var b strings.Builder
-	for i, o := range options {
-		rest := o.Figures(flag)
-		if description := o.Describe(); !strings.HasPrefix(labels[i], description) {
-			rest = strings.Trim(strings.Trim(strings.TrimPrefix(description, labels[i]), " ()")+", "+rest, ", ")
-		}
-		if b.WriteString("- " + labels[i]); rest != "" {
-			b.WriteString(" [" + rest + "]")
-		}
-		b.WriteString("\n")
-	}
-	return b.String()
-}
-
 // noteUnsuited tells the judges to come that the current state took nothing from its menu.
 func (r *Run) noteUnsuited(written map[string]guard.Value) {
 	if v := r.m.MenuOf(r.effect.State); v != nil && written[v.Name] == nil {
-		r.note(fmt.Sprintf("nothing that can be chosen as %s is what the user has asked for. Ask them.", r.argumentName(v.Name)))
+		r.note(r.correct(fmt.Sprintf("nothing that can be chosen as %s is what the user has asked for. Ask them.", r.argumentName(v.Name))))
 	}
 }

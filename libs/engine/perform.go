@@ -175,11 +175,7 @@ func (p *Performer) askState(ctx context.Context, r *Run, room int) (contracts.S
 	request.Described = isFlat(request.Schema)
 	reply, usage, err := model.Ask(ctx, model.Retrying(p.Model), request, r.tryOut())
 	o := contracts.StepOutcome{Text: string(reply), Usage: usage}
-	switch {
-	case err != nil:
-	case r.effect.Recites:
-		o.Text, err = r.recite(o.Text)
-	case r.effect.Kind == contracts.StateModel:
+	if err == nil && r.effect.Kind == contracts.StateModel {
 		err = p.fillPlaceholders(ctx, r, room, &o)
 	}
 	return o, err

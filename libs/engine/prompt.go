@@ -139,13 +139,9 @@ func (r *Run) statePrompt(room int) *model.Request {
 	var b strings.Builder
 	if r.effect.Brief {
 		var opening strings.Builder
-		if !r.effect.Recites {
-			r.lookUps(&opening, room)
-		}
+		r.lookUps(&opening, room)
 		b.WriteString(r.effect.Prompt + "\n")
-		if r.readings(&b, room); r.effect.Recites {
-			b.WriteString("\nThe user will see these values above your message, so keep it to one or two sentences.")
-		}
+		r.readings(&b, room)
 		r.replyForm(&b)
 		return r.briefPrompt(room, opening.String(), b.String())
 	}
@@ -171,6 +167,9 @@ func (r *Run) situation(b *strings.Builder, room int) {
 // replyForm writes what the reply of the current state must hold.
 func (r *Run) replyForm(b *strings.Builder) {
 	s := r.effect.State
+	if s.Recites {
+		b.WriteString("\nThe user will see these values above your message, so keep it to one or two sentences.")
+	}
 	if s.Kind == contracts.StateJudge {
 		fmt.Fprintf(b, "\nReply with a JSON object whose %q is one of: %s.", answerKey, strings.Join(r.labels(), ", "))
 	} else {

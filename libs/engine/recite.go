@@ -4,23 +4,44 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/tidwall/gjson"
-	"github.com/tidwall/sjson"
-
 	"github.com/skillwright/skillwright/libs/guard"
 	"github.com/skillwright/skillwright/libs/menu"
 )
 
-// recite puts before a reply's message the values that the user is asked to agree to. The model's own words for them may be wrong.
-func (r *Run) recite(reply string) (string, error) {
+// recite puts before a message the call that the user is asked to agree to. The model's own words for it may be wrong.
+func (r *Run) recite(written map[string]guard.Value) {
+	if !r.effect.Recites {
+		return
+	}
+	message, isText := written[r.effect.Writes[0]].(string)
+	if !isText {
+		return
+	}
 	var b strings.Builder
+	if tool := r.confirmed(); tool != "" {
+		b.WriteString(strings.ReplaceAll(tool, "_", " ") + ":\n")
+	}
 	for _, name := range r.effect.Reads {
 		if r.m.Value(r.config, name) != nil {
 			fmt.Fprintf(&b, "- %s: %s\n", strings.ReplaceAll(r.argumentName(name), "_", " "), r.reading(name))
 		}
 	}
-	path := gjson.Escape(r.effect.Writes[0])
-	return sjson.Set(reply, path, strings.TrimSpace(b.String()+"\n"+gjson.Get(reply, path).Str))
+	written[r.effect.Writes[0]] = b.String() + "\n" + message
+}
+
+// confirmed returns the tool of the first call that the current state leads to if all goes well, or "".
+func (r *Run) confirmed() string {
+	s := r.effect.State
+	for range r.m.States {
+		if s.Call != nil {
+			return s.Call.Tool
+		}
+		if len(s.Edges) == 0 {
+			break
+		}
+		s = &r.m.States[s.Edges[0].Target]
+	}
+	return ""
 }
 
 // reading returns the value of a variable as text or, if it was chosen from a menu, the records that it stands for.
@@ -33,7 +54,7 @@ func (r *Run) reading(name string) string {
 	for i, id := range menu.Values(value) {
 		text := guard.Text(id)
 		if o := slots[min(i, len(slots)-1)].Find(id); o != nil {
-			text += " = " + o.Describe()
+			text += " = " + strings.TrimSuffix(o.Describe()+", "+o.Figures(r.m.Variable(name).Menu.Flag), ", ")
 		}
 		records = append(records, text)
 	}

@@ -184,10 +184,12 @@ func (r *Run) applyToState(o contracts.StepOutcome) {
 		r.recordCall(o, true)
 		r.noteAskedFor()
 	case contracts.StateJudge:
+		r.agenda.added = r.agenda.added && r.effect.Plan == nil
 		r.follow(readVerdict(gjson.Parse(o.Text)))
 		return
 	case contracts.StateModel:
 		r.noteUnsuited(ev.Values)
+		r.recite(ev.Values)
 	case contracts.StateUser:
 		r.heard(o.Text)
 		if choices := r.choices(); len(choices) > 0 {

@@ -102,10 +102,8 @@ func (r *Run) argumentOf(variable string) (*contracts.Call, string) {
 
 // argumentName returns what a model and the user know a variable as. Its own name may be longer, to tell it from a namesake.
 func (r *Run) argumentName(variable string) string {
-	if _, name := r.argumentOf(variable); name != actionKey {
-		return name
-	}
-	return "its_" + actionKey
+	_, name := r.argumentOf(variable)
+	return name
 }
 
 // argumentSchema returns the schema that a tool gives to the argument which a variable becomes, or nil. It tells what is inside a list or an object.

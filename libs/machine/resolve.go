@@ -141,7 +141,7 @@ func strayKey(s *contracts.State) string {
 		return "ahead"
 	case s.Plan != nil && !s.Ahead:
 		return "plan"
-	case s.Recites && !s.Speaks:
+	case s.Recites && (!s.Speaks || s.Kind != contracts.StateModel || len(s.Writes) == 0):
 		return "recites"
 	case len(s.Steady) > 0 && s.Kind != contracts.StateJudge:
 		return "steady"

@@ -70,7 +70,8 @@ func (s Scene) options(m *contracts.Menu, key string) (options []Option, shown b
 	records, id := Split(m.Path)
 	for record := range operation.At(operation.Record(result), records) {
 		value := record.Get(gjson.Escape(id))
-		if shown = shown || value.Exists(); value.Exists() && (m.Flag == "" || record.Get(gjson.Escape(m.Flag)).Type == gjson.True) {
+		isID := value.Type == gjson.String || value.Type == gjson.Number
+		if shown = shown || isID; isID && (m.Flag == "" || record.Get(gjson.Escape(m.Flag)).Type == gjson.True) {
 			options = append(options, Option{guard.FromJSON(value), record})
 		}
 	}
@@ -97,6 +98,19 @@ func (s Slot) Find(value guard.Value) *Option {
 		return &s.Options[i]
 	}
 	return nil
+}
+
+// CanGive reports whether some values, one at least, are each a different option.
+func (s Slot) CanGive(values []guard.Value) bool {
+	left := slices.Clone(s.Options)
+	for _, value := range values {
+		i := slices.IndexFunc(left, func(o Option) bool { return o.is(value) })
+		if i < 0 {
+			return false
+		}
+		left = slices.Delete(left, i, i+1)
+	}
+	return len(values) > 0
 }
 
 // is compares texts, since a result may give as a number what a tool takes as a string.

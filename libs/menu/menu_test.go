@@ -11,14 +11,15 @@ import (
 
 const (
 	rack = `{"rack_id":"r1","site":{"city":"Oslo"},"state":"live","disks":[
-		{"name":"Scratch","model_id":"m1","disk_id":"d1","spec":{"size":"1 TB","bus":"SATA"}},
-		{"name":"Archive","model_id":"m2","disk_id":"d2","spec":{"size":"8 TB","bus":"SAS"}},
-		{"name":"Archive","model_id":"m2","disk_id":"d3","spec":{"size":"9 TB","bus":"SAS"}}]}`
+		{"name":"Scratch","model_id":"m1","disk_id":"dk1","spec":{"size":"1 TB","bus":"SATA"}},
+		{"name":"Archive","model_id":"m2","disk_id":"dk2","spec":{"size":"8 TB","bus":"SAS"}},
+		{"name":"Archive","model_id":"m2","disk_id":"dk3","spec":{"size":"9 TB","bus":"SAS"}}]}`
 	stock = `{"model_id":"m1","parts":{
-		"d1":{"disk_id":"d1","spec":{"size":"1 TB","bus":"SATA"},"spare":true,"watts":4},
-		"d4":{"disk_id":"d4","spec":{"size":"2 TB","bus":"NVMe"},"spare":true,"watts":6},
-		"d5":{"disk_id":"d5","spec":{"size":"2 TB","bus":"SATA"},"spare":true,"watts":5},
-		"d6":{"disk_id":"d6","spec":{"size":"4 TB","bus":"SATA"},"spare":false,"watts":7}}}`
+		"x":{"disk_id":null,"spare":true},
+		"dk1":{"disk_id":"dk1","spec":{"size":"1 TB","bus":"SATA"},"spare":true,"watts":4},
+		"dk4":{"disk_id":"dk4","spec":{"size":"2 TB","bus":"NVMe"},"spare":true,"watts":6},
+		"dk5":{"disk_id":"dk5","spec":{"size":"2 TB","bus":"SATA"},"spare":true,"watts":5},
+		"dk6":{"disk_id":"dk6","spec":{"size":"4 TB","bus":"SATA"},"spare":false,"watts":7}}}`
 )
 
 var (
@@ -48,30 +49,31 @@ func ids(options []menu.Option) (all []string) {
 }
 
 func TestAReplacementIsAnotherRecordThatHasTheFlag(t *testing.T) {
-	slots := scene("d1").Slots(&spares)
-	if len(slots) != 1 || slots[0].Replaces.Value != "d1" || !slices.Equal(ids(slots[0].Options), []string{"d4", "d5"}) {
+	slots := scene("dk1").Slots(&spares)
+	if len(slots) != 1 || slots[0].Replaces.Value != "dk1" || !slices.Equal(ids(slots[0].Options), []string{"dk4", "dk5"}) {
 		t.Fatalf("the slots are %+v", slots)
 	}
-	for _, old := range []string{"d2", "d9"} {
-		if slots := scene("d1", old).Slots(&spares); slots != nil {
+	for _, old := range []string{"dk2", "dk9"} {
+		if slots := scene("dk1", old).Slots(&spares); slots != nil {
 			t.Errorf("no result shows what can replace %s, but the slots are %+v", old, slots)
 		}
 	}
 }
 
 func TestAnOptionIsFavouredOnlyIfTheUserHasSaidAllThatChanges(t *testing.T) {
-	slot := scene("d1").Slots(&spares)[0]
+	slot := scene("dk1").Slots(&spares)[0]
 	for said, want := range map[string]string{
-		"Make it 2 TB.":          "d5",
-		"2 tb, and on NVMe":      "d4",
-		"Take d4.":               "d4",
+		"Make it 2 TB.":          "dk5",
+		"2 tb, and on NVMe":      "dk4",
+		"Take dk4.":              "dk4",
+		"换成dk4吧":                 "dk4",
 		"Make it NVMe.":          "",
 		"Make it 12 TB.":         "",
 		"Something bigger, then": "",
 	} {
 		got := ""
-		if slot.Favours(menu.Heard(said)) {
-			got = ids(slot.Rank(menu.Heard(said)))[0]
+		if ranked, favoured := slot.Rank(menu.Heard(said)); favoured {
+			got = ids(ranked)[0]
 		}
 		if got != want {
 			t.Errorf("%q favours %q, want %q", said, got, want)
@@ -83,7 +85,7 @@ func TestLabelsAreTheShortestThatDiffer(t *testing.T) {
 	options := scene().Slots(&disks)[0].Options
 	for said, want := range map[string][]string{
 		"Swap one.": {"Scratch", "Archive (size: 8 TB, bus: SAS)", "Archive (size: 9 TB, bus: SAS)"},
-		"Swap d3.":  {"Scratch", "Archive", "d3"},
+		"Swap dk3.": {"Scratch", "Archive", "dk3"},
 	} {
 		if got := menu.Labels(options, menu.Heard(said)); !slices.Equal(got, want) {
 			t.Errorf("after %q the labels are %q", said, got)

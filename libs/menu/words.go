@@ -3,7 +3,6 @@ package menu
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -73,7 +72,7 @@ func (o Option) Figures(flag string) string {
 func Labels(options []Option, said Speech) []string {
 	tiers := []func(Option) string{
 		func(o Option) string {
-			if id := guard.Text(o.Value); said.Has(id) {
+			if id := guard.Text(o.Value); said.HasID(id) {
 				return id
 			}
 			return title(o.Record)
@@ -97,63 +96,4 @@ func Labels(options []Option, said Speech) []string {
 		labels[i] = cmp.Or(labels[i], fmt.Sprintf("%s, number %d", o.Describe(), i+1))
 	}
 	return labels
-}
-
-// Speech is what a user has said, as a run of words.
-type Speech string
-
-// Heard returns the speech in some text.
-func Heard(text string) Speech { return Speech(" " + strings.Join(operation.Words(text), " ") + " ") }
-
-// Has reports whether the words of a phrase have been said, one after another.
-func (s Speech) Has(phrase string) bool {
-	words := string(Heard(phrase))
-	return strings.TrimSpace(words) != "" && strings.Contains(string(s), words)
-}
-
-// Rank returns the options, the closest to a speech first.
-func (s Slot) Rank(said Speech) []Option {
-	return slices.SortedStableFunc(slices.Values(s.Options), func(a, b Option) int { return s.distance(a, said).compare(s.distance(b, said)) })
-}
-
-// Favours reports whether a speech names the first of Rank, or all that sets it apart from the replaced record, and comes as close to no other.
-func (s Slot) Favours(said Speech) bool {
-	ranked := s.Rank(said)
-	if len(ranked) == 0 {
-		return false
-	}
-	first := s.distance(ranked[0], said)
-	return (first.unnamed == 0 || first.unsaid == 0 && first.said > 0) && (len(ranked) == 1 || first != s.distance(ranked[1], said))
-}
-
-// A distance is how far an option is from a speech.
-type distance struct {
-	// unnamed is 0 if the speech has the option's id or title.
-	unnamed int
-	// said and unsaid count its texts that the speech has and lacks, apart from those that the replaced record has too.
-	said, unsaid int
-}
-
-func (d distance) compare(e distance) int {
-	return cmp.Or(d.unnamed-e.unnamed, d.unsaid-e.unsaid, e.said-d.said)
-}
-
-func (s Slot) distance(o Option, said Speech) (d distance) {
-	if !said.Has(guard.Text(o.Value)) && !said.Has(title(o.Record)) {
-		d.unnamed = 1
-	}
-	var kept []trait
-	if s.Replaces != nil {
-		kept = traitsOf(s.Replaces.Record)
-	}
-	for _, t := range traitsOf(o.Record) {
-		switch {
-		case t.value.Type != gjson.String, slices.ContainsFunc(kept, func(k trait) bool { return k.String() == t.String() }):
-		case said.Has(t.value.Str):
-			d.said++
-		default:
-			d.unsaid++
-		}
-	}
-	return d
 }

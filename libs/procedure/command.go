@@ -36,9 +36,10 @@ func shellCommands(line string, accept func(operation.Written) bool) []Command {
 			commands = append(commands, Command{Op: w.Op, Tool: operation.Shell, Text: line})
 		}
 	}
-	// Quoted text and numbers in a skill's command are samples of what a run will put there.
+	// Quoted text and numbers in a skill's command are samples of what a run will put there. Those in its name are not.
 	if len(commands) == 1 && len(written) == 1 {
-		commands[0].Literal = literal && (operation.IsCheck(commands[0].Op) || !strings.ContainsAny(strings.TrimPrefix(line, "python3 "), `"'0123456789`))
+		arguments := strings.Replace(strings.TrimPrefix(line, "python3 "), commands[0].Name, "", 1)
+		commands[0].Literal = literal && (operation.IsCheck(commands[0].Op) || !strings.ContainsAny(arguments, `"'0123456789`))
 	}
 	return commands
 }

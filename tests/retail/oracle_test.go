@@ -196,6 +196,9 @@ func (m move) value(name string, schema gjson.Result) string {
 			return `"` + m.product + `"`
 		}
 	case "answer":
+		if schema.Get("properties").Exists() {
+			return m.fill(schema)
+		}
 		for _, label := range []string{m.Tool, "yes", "finish"} {
 			if quoted := `"` + label + `"`; strings.Contains(schema.Get("enum").Raw, quoted) {
 				return quoted
