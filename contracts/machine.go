@@ -163,6 +163,8 @@ type State struct {
 type Plan struct {
 	// Labels are the names of tools. The success of one leads back to the judge.
 	Labels []string `json:"labels"`
+	// Last lists those of them that take a record out of the state which they need. They wait for the others.
+	Last []string `json:"last,omitempty"`
 	// Done is the label that stands for a list of nothing but what has just been done.
 	Done string `json:"done"`
 }

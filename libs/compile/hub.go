@@ -98,18 +98,6 @@ func (b *builder) hub(p path, h hub) path {
 	return leave
 }
 
-// plan returns the plan of a hub that a run can leave at will, and whose writes a user asks for, or nil.
-func (b *builder) plan(h hub) *contracts.Plan {
-	writes := slices.DeleteFunc(slices.Clone(h.ops), func(op string) bool {
-		c := b.command(op)
-		return c.Tool != op || b.isRead(c.Op) || len(b.rulesOn(c, contracts.RuleUserTurn)) == 0
-	})
-	if h.leave == "" || len(writes) == 0 {
-		return nil
-	}
-	return &contracts.Plan{Labels: writes, Done: h.leave}
-}
-
 // offer lays out one of a hub's operations. What follows a gate is laid out once, for all its operations.
 func (b *builder) offer(p path, h hub, op string) outcome {
 	at := b.placeOf(op, h)

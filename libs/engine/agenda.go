@@ -113,6 +113,8 @@ func (a *agenda) admit(judge *contracts.State, listed []verdict) verdict {
 			return v
 		}
 	}
+	waits := func(v verdict) bool { return slices.Contains(judge.Plan.Last, v.Answer) }
+	fresh = append(slices.DeleteFunc(slices.Clone(fresh), waits), slices.DeleteFunc(fresh, func(v verdict) bool { return !waits(v) })...)
 	if len(fresh) == 0 || last.Answer == judge.Abstain {
 		fresh = append(fresh, last)
 	}

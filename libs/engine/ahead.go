@@ -13,6 +13,7 @@ import (
 	"github.com/skillwright/skillwright/libs/guard"
 	"github.com/skillwright/skillwright/libs/model"
 	"github.com/skillwright/skillwright/libs/operation"
+	"github.com/skillwright/skillwright/libs/rule"
 )
 
 // A judge that writes ahead replies with a list of actions, each a label and the values of the model states on its way.
@@ -52,13 +53,23 @@ func (r *Run) wayOf(label string) way {
 		return w
 	}
 	key := w.names[0]
-	if slices.ContainsFunc(r.m.Spec.Rules, func(rule contracts.Rule) bool { return rule.Key != nil && rule.Key.Arg == key }) {
+	if slices.ContainsFunc(r.m.Spec.Rules, func(on contracts.Rule) bool { return on.Key != nil && on.Key.Arg == key }) {
 		w.keys = slices.DeleteFunc(asType(r.config.Offered[w.variables[0].Name], w.variables[0].Type), func(v guard.Value) bool {
 			call := operation.Parse(label, string(guard.AppendJSON(nil, map[string]guard.Value{key: v})))
-			return r.m.Rules.RulesOut(&r.config.Ledger, &call)
+			return r.m.Rules.RulesOut(&r.config.Ledger, &call) && !r.hasChanged(key, v)
 		})
 	}
 	return w
+}
+
+// hasChanged reports whether the latest call on a record was a write, so that what the rules know of it may be out of date.
+func (r *Run) hasChanged(key string, value guard.Value) bool {
+	for _, e := range slices.Backward(r.events) {
+		if e.Kind == contracts.EventTool && !e.Error && rule.KeyOf(string(e.Args), key) == guard.Text(value) {
+			return !r.isLookUp(&e)
+		}
+	}
+	return false
 }
 
 // isListed reports whether a result has had a list of a variable's values.

@@ -62,3 +62,14 @@ func (r *Run) labels() []string {
 	circles := r.chosen[r.effect.ID].circles
 	return slices.DeleteFunc(slices.Clone(r.effect.Labels), func(label string) bool { return circles[label] >= maxCircles && label != r.effect.Abstain })
 }
+
+// goesRound reports whether the machine's agent has just made one call of a tool twice, with one result. It
+// then does without a tool that only reads files, for one reply. A plain tool loop is left to itself.
+func (r *Run) goesRound(tool string) bool {
+	own := r.events[r.agent.known:]
+	if r.agent.unaided || len(own) < 2 {
+		return false
+	}
+	a, b := &own[len(own)-2], &own[len(own)-1]
+	return b.Name == tool && callOf(a) == callOf(b) && a.Result == b.Result
+}

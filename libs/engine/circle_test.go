@@ -1,11 +1,13 @@
 package engine_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/skillwright/skillwright/contracts"
 	"github.com/skillwright/skillwright/libs/machine"
+	"github.com/skillwright/skillwright/libs/model"
 )
 
 func TestAJudgeThatGoesInCirclesLosesItsLabel(t *testing.T) {
@@ -37,5 +39,16 @@ func TestAPromptShowsAResultOnceAndWithoutItsSpaces(t *testing.T) {
 	}
 	if first.System != last.System || !last.Described {
 		t.Error("the start of the prompt changes, so no cache can serve it")
+	}
+}
+
+func TestAnAgentThatReadsOneFileTwiceMustDoSomethingElse(t *testing.T) {
+	const read = `@read {"file_path":"NOTES.md"}`
+	w := &world{replies: []string{read, read, `@edit {"file_path":"NOTES.md"}`, "Done."}}
+	must(w.run(t, compiled("1. Add the changes to `NOTES.md`.\n2. Run `git push`.\n"), contracts.Limits{}))
+	for i, want := range []bool{true, true, false, true} {
+		if offered := slices.ContainsFunc(w.requests[i].Tools, func(tool model.Tool) bool { return tool.Name == "read" }); offered != want {
+			t.Errorf("request %d offers to read: %v", i, offered)
+		}
 	}
 }

@@ -44,6 +44,8 @@ func depotResult(tool string, args gjson.Result) string {
 		return fmt.Sprintf(`{"parts":[{"disk_id":"disk-%s1","size":"2 TB","spare":true},`+
 			`{"disk_id":"disk-%[1]s2","size":"4 TB","spare":true},{"disk_id":"disk-%[1]s3","size":"8 TB","spare":false},`+
 			`{"disk_id":"disk-%[1]s4","size":"9 TB","spare":false}]}`, n)
+	case "stop_rack":
+		return `{"state":"retired"}`
 	}
 	return "Done."
 }
@@ -202,6 +204,13 @@ func TestAYesMayAskForMoreOfTheSame(t *testing.T) {
 		answers: []string{"Yes. After that make Scratch 2 TB too.", "Yes."},
 	}}
 	if d.serve(t, depotMachine(false), "In rack-7772, make Archive 2 TB."); len(d.calls) != 2 {
+		t.Errorf("the writes are %q", d.calls)
+	}
+}
+
+func TestAWriteThatClosesItsRecordWaitsForTheOthers(t *testing.T) {
+	d := &depot{world{replies: []string{actions(stopSecond, replace), bothDisks, `{"answer":{"Archive":"size: 4 TB","Scratch":"size: 2 TB"}}`, sure, sure, finish}, answers: []string{"Yes.", "Yes."}}}
+	if d.serve(t, depotMachine(false), "Stop rack-7772, and change its disks."); len(d.calls) != 2 || !strings.HasPrefix(d.calls[1], "stop_rack") {
 		t.Errorf("the writes are %q", d.calls)
 	}
 }

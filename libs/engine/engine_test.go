@@ -58,6 +58,7 @@ var toolList = []tools.Tool{
 	{Name: "edit", Effect: contracts.EffectWrite},
 	{Name: "get_node", Effect: contracts.EffectRead},
 	{Name: "get_ticket", Effect: contracts.EffectUnknown},
+	{Name: "read", Effect: contracts.EffectRead, Local: true},
 	{Name: "set_label", Effect: contracts.EffectWrite, Idempotent: true},
 	{Name: "shell", Effect: contracts.EffectUnknown},
 }

@@ -199,7 +199,9 @@ func (p *Performer) askAgent(ctx context.Context, r *Run, room int) (contracts.S
 	request := r.agentPrompt(room)
 	request.MaxTokens = maxReply
 	for _, tool := range p.Tools.List() {
-		request.Tools = append(request.Tools, model.Tool{Name: tool.Name, Description: tool.Description, Schema: tool.Schema})
+		if !tool.Local || tool.Effect != contracts.EffectRead || !r.goesRound(tool.Name) {
+			request.Tools = append(request.Tools, model.Tool{Name: tool.Name, Description: tool.Description, Schema: tool.Schema})
+		}
 	}
 	request.Tools = append(request.Tools,
 		model.Tool{Name: askUser, Description: "Say something to the user, and wait for the answer.", Schema: textObject("message")},

@@ -97,7 +97,7 @@ func (r *resolver) resolve(i int) {
 	case contracts.StateJudge:
 		r.asksAhead = r.asksAhead || spec.Ahead
 		r.resolveCues(&s)
-		if plan := spec.Plan; plan != nil && slices.ContainsFunc(append(slices.Clip(plan.Labels), plan.Done), func(label string) bool { return !slices.Contains(spec.Labels, label) }) {
+		if plan := spec.Plan; plan != nil && slices.ContainsFunc(slices.Concat(plan.Labels, plan.Last, []string{plan.Done}), func(label string) bool { return !slices.Contains(spec.Labels, label) }) {
 			r.fault("bad-state", "a plan has only labels of its judge")
 		}
 		if len(spec.Writes) != 1 || !slices.Contains(spec.Labels, spec.Abstain) {
