@@ -62,7 +62,7 @@ func (w *walk) step(p path, step *procedure.Step) path {
 		var stop path
 		if strings.Contains(step.Exit, " not") {
 			// A small model loses its way in "if it is not, stop: must the run stop?"
-			p, stop = w.question(p, at.sub("stop"), "Going by the latest result, is all as this step wants it, so that the work can go on? It cannot in the case that this names: "+step.Exit)
+			p, stop = w.question(p, at.sub("stop"), "Going by the latest result, is all as this step wants it, so that the work can go on?")
 		} else {
 			stop, p = w.question(p, at.sub("stop"), step.Title+". "+step.Exit+" Going by the latest result, must the run stop here?")
 		}
