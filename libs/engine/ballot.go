@@ -36,16 +36,17 @@ func anyOf(purpose, flag string, slot menu.Slot, said menu.Speech) ballot {
 	}
 	labels := menu.Labels(options, said)
 	answersTo := func(label string) []string { return answers[guard.Text(options[slices.Index(labels, label)].Value)] }
-	question := "Which of these has the user requested " + purpose + "?\n"
+	var question strings.Builder
+	question.WriteString("Which of these has the user requested " + purpose + "?\n")
 	for _, label := range labels {
-		if question += "- " + label; len(answersTo(label)) > 2 {
-			question += fmt.Sprintf(" (there are several: for more than one, give %q)", answersTo(label)[2])
+		if question.WriteString("- " + label); len(answersTo(label)) > 2 {
+			fmt.Fprintf(&question, " (there are several: for more than one, give %q)", answersTo(label)[2])
 		}
-		question += "\n"
+		question.WriteString("\n")
 	}
 	return ballot{
 		"# The choices\n" + entries(labels, options, flag) + "\n",
-		question + "\nReply with a JSON object whose \"answer\" gives, for each, \"requested\" or \"not requested\".",
+		question.String() + "\nReply with a JSON object whose \"answer\" gives, for each, \"requested\" or \"not requested\".",
 		object(labels, func(label string) jsontext.Value { return choice(answersTo(label)...) }),
 		func(reply gjson.Result) (ids []guard.Value) {
 			for i, label := range labels {

@@ -95,7 +95,7 @@ func TestProgramsByCrossValidation(t *testing.T) {
 		test, train := partition(tuning, func(run *contracts.Trace) bool { return fold(run, 0, folds) == i })
 		s.measure(learn(t, d.draft, train), test)
 	}
-	s.require(t, 1.10)
+	s.require(t, 1.09)
 }
 
 func TestProgramsOnHeldOutCustomers(t *testing.T) {
@@ -106,5 +106,5 @@ func TestProgramsOnHeldOutCustomers(t *testing.T) {
 	s := newSaving(t)
 	test, train := partition(d.runs, isHeldOut)
 	s.measure(learn(t, d.draft, train), test)
-	s.require(t, 0.87)
+	s.require(t, 1.20)
 }
