@@ -308,6 +308,8 @@ func TestOneMoreTraceReadsNoOlderOne(t *testing.T) {
 	withFleet(t, "", func(f *fleet) {
 		f.build(skillText, restarts(0, 40))
 		f.publish(restarts(40, 1))
+		// A job of the last publish may still be reading.
+		f.await(func(d bus.Depth) bool { return !strings.HasPrefix(d.Queue, "evolver") })
 		// The store reads an entry of the archive by asking for the first from some sequence on.
 		conn := f.bus.JetStream().Conn()
 		reads, err := conn.SubscribeSync("$JS.API.DIRECT.GET.SKILLWRIGHT_ARCHIVE")

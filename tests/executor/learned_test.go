@@ -12,7 +12,6 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
 
@@ -56,26 +55,15 @@ func serveRetail(t *testing.T, status string) (url string, calls func() []string
 
 // eagerClerk is a model that tries to cancel the order, whatever its status.
 func eagerClerk(r *model.Request) (*model.Reply, error) {
-	values := map[string]string{"email": "test@example.com", "order_id": "#W0000001", "reason": "no longer needed", "message": "Shall I proceed?"}
 	switch prompt := r.Messages[0].Text; {
-	case strings.Contains(prompt, "agree to what was proposed"):
-		values["answer"] = "yes"
-	case !strings.Contains(prompt, "Call: find_user_id_by_email"):
-		values["answer"] = "find_user_id_by_email"
+	case !gjson.GetBytes(r.Schema, "properties.actions").Exists():
+		values := map[string]string{"reason": "no longer needed", "message": "Shall I proceed?"}
+		name := gjson.GetBytes(r.Schema, "required.0").Str
+		return &model.Reply{Text: fmt.Sprintf("{%q:%q}", name, values[name])}, nil
 	case !strings.Contains(prompt, "Call: get_order_details"):
-		values["answer"] = "cancel_pending_order"
-	default:
-		values["answer"] = "finish"
+		return &model.Reply{Text: `{"actions":[{"action":"cancel_pending_order","order_id":"#W0000001"}]}`}, nil
 	}
-	var members []string
-	for name := range gjson.GetBytes(r.Schema, "properties").Map() {
-		quoted, err := jsontext.AppendQuote(nil, values[name])
-		if err != nil {
-			return nil, err
-		}
-		members = append(members, fmt.Sprintf("%q:%s", name, quoted))
-	}
-	return &model.Reply{Text: "{" + strings.Join(members, ",") + "}"}, nil
+	return &model.Reply{Text: `{"actions":[{"action":"finish"}]}`}, nil
 }
 
 func TestALearnedMachineServesACustomer(t *testing.T) {
