@@ -3,6 +3,7 @@ package fleet_test
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net"
 	"net/http"
 	"os"
@@ -30,22 +31,27 @@ func TestComposeServesASkill(t *testing.T) {
 	natsAddress, gateway := freeAddress(t), freeAddress(t)
 	_, natsPort, _ := net.SplitHostPort(natsAddress)
 	_, gatewayPort, _ := net.SplitHostPort(gateway)
-	compose := func(args ...string) {
-		t.Helper()
+	compose := func(args ...string) error {
 		cmd := exec.Command(program[0], slices.Concat(program[1:], []string{"-f", deployDir + "compose.yaml", "-p", "skillwright-test-" + natsPort}, args)...)
 		cmd.Env = append(os.Environ(), "SERVER_PASSWORD="+secret, "SKILLWRIGHT_TOKEN="+token,
 			"NATS_PORT="+natsPort, "GATEWAY_PORT="+gatewayPort, "NATS_MAX_STORE=1GB", "RUN_MODEL=", "RUN_POOL=",
 			"SKILLWRIGHT_IMAGE="+cmp.Or(os.Getenv("SKILLWRIGHT_IMAGE"), "skillwright-test"))
 		if out, err := cmd.CombinedOutput(); err != nil {
-			t.Fatalf("compose %s: %v\n%s", args, err, out)
+			return fmt.Errorf("compose %s: %w\n%s", args, err, out)
 		}
+		return nil
 	}
-	compose("--profile", "gpu", "config", "--quiet")
+	must(t, compose("--profile", "gpu", "config", "--quiet"))
 	if os.Getenv("SKILLWRIGHT_IMAGE") == "" {
-		compose("build")
+		must(t, compose("build"))
 	}
-	t.Cleanup(func() { compose("down", "--volumes") })
-	compose("up", "--wait", "--wait-timeout", "120")
+	t.Cleanup(func() {
+		// A busy engine may keep the endpoint of a container that it has removed, and then refuse to remove the network.
+		if err := compose("down", "--volumes"); err != nil {
+			t.Log(err)
+		}
+	})
+	must(t, compose("up", "--wait", "--wait-timeout", "120"))
 
 	f := &fleet{TB: t, url: natsURL(natsAddress), replicas: map[string][]*replica{"gateway": {{api: gateway}}}}
 	f.env = append(os.Environ(), "SKILLWRIGHT_NATS_URL="+f.url)
