@@ -205,7 +205,7 @@ func isStuck(events []contracts.Event) bool {
 	}
 	latest := events[len(events)-maxSameFailures:]
 	return !slices.ContainsFunc(latest, func(e contracts.Event) bool {
-		return !e.Error || e.Name != latest[0].Name || !bytes.Equal(e.Args, latest[0].Args) || e.Result != latest[0].Result
+		return !e.Error || !repeats(&e, &latest[0])
 	})
 }
 

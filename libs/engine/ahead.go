@@ -84,10 +84,12 @@ func (r *Run) isListed(v *contracts.Variable) bool {
 // askAhead asks a judge that writes ahead. Values that do not suit their schema are dropped, and do not cost it its label.
 func (p *Performer) askAhead(ctx context.Context, r *Run, room int) (contracts.StepOutcome, error) {
 	var ways []way
-	for _, label := range r.labels() {
+	for _, label := range r.effect.Labels {
 		ways = append(ways, r.wayOf(label))
 	}
-	request, most := r.aheadPrompt(room), 1
+	// The prompt has every label, so that it never changes. The schema has only those that are still offered.
+	request, labels, most := r.aheadPrompt(ways, room), r.labels(), 1
+	ways = slices.DeleteFunc(ways, func(w way) bool { return !slices.Contains(labels, w.label) })
 	if r.effect.Plan != nil {
 		most = maxActions
 	}
@@ -98,7 +100,7 @@ func (p *Performer) askAhead(ctx context.Context, r *Run, room int) (contracts.S
 	}
 	forms, flat := p.actionForms(r, ways)
 	exact := list(schema{AnyOf: forms}.json())
-	request.Schema, request.Described = list(fmt.Appendf(nil, `{"type":"object","properties":{%q:%s},"required":[%[1]q]}`, actionKey, choice(append(r.labels(), notPossible)...))), flat
+	request.Schema, request.Described = list(fmt.Appendf(nil, `{"type":"object","properties":{%q:%s},"required":[%[1]q]}`, actionKey, choice(append(labels, notPossible)...))), flat
 
 	var text jsontext.Value
 	check := r.tryOut()
@@ -129,6 +131,7 @@ func (m withSchema) Complete(ctx context.Context, r *model.Request) (*model.Repl
 // the records are known, an action names its record first, and a constrained model is left only what that one allows.
 func (p *Performer) actionForms(r *Run, ways []way) (forms []jsontext.Value, flat bool) {
 	flat = true
+	add := func(form jsontext.Value) { forms, flat = append(forms, form), flat && isFlat(form) }
 	for _, w := range ways {
 		names, members := []string{actionKey}, map[string]jsontext.Value{actionKey: choice(w.label)}
 		for i, name := range w.names {
@@ -136,13 +139,13 @@ func (p *Performer) actionForms(r *Run, ways []way) (forms []jsontext.Value, fla
 		}
 		of := func(name string) jsontext.Value { return members[name] }
 		if w.keys == nil {
-			forms, flat = append(forms, object(names, of)), flat && isFlat(object(names, of))
+			add(object(names, of))
 			continue
 		}
 		key := w.variables[0]
 		names[0], names[1] = names[1], names[0]
 		if members[names[0]] = (schema{Type: key.Type, Enum: w.keys}).json(); len(w.keys) > 0 {
-			forms, flat = append(forms, object(names, of)), flat && isFlat(object(names, of))
+			add(object(names, of))
 		}
 		// To have named a record must not force a model to change it.
 		members[names[0]], members[actionKey] = schema{Type: key.Type, Enum: asType(r.config.Offered[key.Name], key.Type)}.json(), choice(notPossible, r.effect.Plan.Done)
@@ -180,12 +183,11 @@ func (p *Performer) verdictOf(r *Run, ways []way, action gjson.Result) verdict {
 
 // aheadPrompt returns the request of a judge that writes ahead. What never changes is in the
 // system prompt: the judge's own task, and every clause that the model states would be shown.
-func (r *Run) aheadPrompt(room int) *model.Request {
+func (r *Run) aheadPrompt(ways []way, room int) *model.Request {
 	var takes, meanings strings.Builder
 	var described, keys []string
 	clauses := slices.Clone(r.effect.Clauses)
-	for _, label := range r.effect.Labels {
-		w := r.wayOf(label)
+	for _, w := range ways {
 		if w.keys != nil {
 			keys = append(keys, fmt.Sprintf("%q, ", w.names[0]))
 		}
@@ -196,7 +198,7 @@ func (r *Run) aheadPrompt(room int) *model.Request {
 			}
 		}
 		if clauses = append(clauses, w.clauses...); len(w.names) > 0 {
-			fmt.Fprintf(&takes, "- %s: %s. %s\n", label, strings.Join(w.names, ", "), strings.Join(slices.Compact(w.prompts), " "))
+			fmt.Fprintf(&takes, "- %s: %s. %s\n", w.label, strings.Join(w.names, ", "), strings.Join(slices.Compact(w.prompts), " "))
 		}
 	}
 	var lead, b strings.Builder

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -76,7 +75,7 @@ func gist(e *contracts.Event, room int) string {
 	if outline := menu.Outline(e.Result); outline != "" {
 		return clip(outline, room) + " (in outline)"
 	}
-	return cmp.Or(clip(compact(e.Result), room), "(no output)")
+	return resultOf(e, room)
 }
 
 // briefPrompt returns the request of a brief state or a menu. The conversation is shorter

@@ -51,10 +51,13 @@ func (r *Run) noteCircle() {
 // learnedSince reports whether the user has spoken since some event, or a call has had a result that it had not had before.
 func (r *Run) learnedSince(from int) bool {
 	return slices.ContainsFunc(r.events[from:], func(e contracts.Event) bool {
-		return e.Kind == contracts.EventUser || e.Kind == contracts.EventTool && !slices.ContainsFunc(r.events[:from], func(old contracts.Event) bool {
-			return old.Name == e.Name && old.Result == e.Result && bytes.Equal(old.Args, e.Args)
-		})
+		return e.Kind == contracts.EventUser || e.Kind == contracts.EventTool && !slices.ContainsFunc(r.events[:from], func(old contracts.Event) bool { return repeats(&e, &old) })
 	})
+}
+
+// repeats reports whether two events are the same call with the same result.
+func repeats(a, b *contracts.Event) bool {
+	return a.Name == b.Name && a.Result == b.Result && bytes.Equal(a.Args, b.Args)
 }
 
 // labels returns those that the current judge is offered. It can always abstain.
@@ -70,6 +73,6 @@ func (r *Run) goesRound(tool string) bool {
 	if r.agent.unaided || len(own) < 2 {
 		return false
 	}
-	a, b := &own[len(own)-2], &own[len(own)-1]
-	return b.Name == tool && callOf(a) == callOf(b) && a.Result == b.Result
+	last := &own[len(own)-1]
+	return last.Name == tool && repeats(last, &own[len(own)-2])
 }

@@ -18,7 +18,7 @@ func (r *Run) history(b *strings.Builder, n, room int) {
 	b.WriteString("# The run so far\n")
 	latest := map[string]string{}
 	r.narrate(b, n, room, func(e contracts.Event) string {
-		result := cmp.Or(clip(compact(e.Result), room), "(no output)")
+		result := resultOf(&e, room)
 		if result == latest[callOf(&e)] && len(result) > minRepeat {
 			return "the same as before"
 		}
@@ -54,6 +54,10 @@ func writeCall(b *strings.Builder, e *contracts.Event, result string, room int) 
 	if result != "" {
 		fmt.Fprintf(b, "\nCall: %s %s\nResult: %s\n", e.Name, clip(string(e.Args), room), result)
 	}
+}
+
+func resultOf(e *contracts.Event, room int) string {
+	return cmp.Or(clip(compact(e.Result), room), "(no output)")
 }
 
 func callOf(e *contracts.Event) string { return e.Name + string(e.Args) }

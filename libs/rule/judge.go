@@ -43,7 +43,7 @@ func (s *Set) RulesOut(l *Ledger, call *operation.Call) bool {
 	return slices.ContainsFunc(s.Propose(l, call), func(b Breach) bool {
 		r := &s.rules[slices.IndexFunc(s.rules, func(r rule) bool { return r.Rule == b.Rule })]
 		return r.Key != nil && (r.Kind == contracts.RuleAtMost ||
-			r.Kind == contracts.RuleCondition && l.Watches[r.needs].Records[KeyOf(call.Args, r.Key.Arg)].Count > 0)
+			r.Kind == contracts.RuleCondition && l.record(r.needs, KeyOf(call.Args, r.Key.Arg)).Count > 0)
 	})
 }
 
