@@ -46,7 +46,7 @@ evaluate() {
 retail() {
 	local tasks=$out/tasks
 	install ./tests/retail/cmd/retail "$tasks"
-	"$tasks/retail" prepare "$corpus" "$tasks" "$part" "${TASKS:-60}" >&2
+	"$tasks/retail" prepare "$corpus" "$tasks" "$part" "${FIRST:-1}" "${TASKS:-60}" >&2
 	compile "$corpus/tasks/tau-retail/policy.md" --tools "$corpus/tasks/tau-retail/tools.json" --traces "$tasks/traces.jsonl"
 	local setting=(--tasks "$tasks/tasks.json" --mcp "$tasks/mcp.json" --no-local-tools --max-steps 100 --max-tokens 200000)
 	evaluate all "${setting[@]}"

@@ -22,6 +22,7 @@ type evalFlags struct {
 	arms                        []string
 	repeats, jobs               int
 	seed                        uint64
+	temperature                 float64
 	fresh                       bool
 }
 
@@ -53,6 +54,7 @@ makes again the runs that had errors. It exits with 1 if some still have.`,
 	flags.StringSliceVar(&f.arms, "arms", nil, "the `ARMS` to run, with commas between (default none,skill,prompt,machine)")
 	flags.StringVar(&f.tag, "tag", "", "take only the tasks that have this `TAG`")
 	flags.IntVarP(&f.jobs, "jobs", "j", 1, "the runs to make at once")
+	flags.Float64Var(&f.temperature, "temperature", 0, "sample the model's replies in every arm, from 0 to 1, to see which arm is steadier")
 	flags.StringVar(&f.grader, "grader", "", "the model, as `PROVIDER/NAME`, that grades prose expectations (default --model)")
 	flags.StringVar(&f.results, "results", "", "the `FILE` that keeps results and traces (default in SKILLWRIGHT_HOME)")
 	flags.BoolVar(&f.fresh, "fresh", false, "reuse no earlier result")
@@ -134,7 +136,7 @@ func (f *evalFlags) plan(home, ref string) (plan eval.Plan, err error) {
 	}
 	plan = eval.Plan{
 		Machine: target.machine, Source: target.source, Repeats: f.repeats, Jobs: f.jobs, Seed: f.seed,
-		Spec: *spec, Equip: equipment.Equip, GraderName: cmp.Or(f.grader, f.model),
+		Spec: *spec, Equip: equipment.Equip, Temperature: f.temperature, GraderName: cmp.Or(f.grader, f.model),
 	}
 	for _, name := range f.arms {
 		plan.Arms = append(plan.Arms, contracts.Arm(name))

@@ -39,6 +39,9 @@ func resultLine(p eval.Progress) string {
 
 func (a evalAccount) print(p printer) {
 	p.linef("%s on %s: %d of %s scored, %s of each in each arm", a.Skill, a.Model, a.Scored, count(len(a.Tasks), "task"), count(a.Repeats, "run"))
+	if a.Temperature > 0 {
+		p.linef("replies were asked for at temperature %g", a.Temperature)
+	}
 	if a.Reused > 0 {
 		p.linef("%s reused from earlier", count(a.Reused, "run"))
 	}

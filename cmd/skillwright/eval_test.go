@@ -38,12 +38,14 @@ func TestEval(t *testing.T) {
 		tasks += fmt.Sprintf("  - {id: t%d, inputs: {request: Mark it.}, answers: [{say: 'Yes, mark it.', when: '\\?'}], checks: [{run: test -d approved}]}\n", i)
 	}
 	d.write("tasks.yaml", tasks)
-	var down, careless atomic.Bool
+	var down, careless, warm atomic.Bool
 	d.serveModel(func(r *model.Request) (*model.Reply, error) {
 		turns := []*model.Reply{{Text: "Go ahead?"}, shellCall("git init approved"), {Text: "Done."}}
 		switch {
 		case down.Load():
 			return nil, &model.Error{Kind: model.Refused, Message: "no credit"}
+		case warm.Load() != (r.Temperature == 0.5):
+			return nil, &model.Error{Kind: model.Refused, Message: "not at this heat"}
 		case len(r.Tools) == 0:
 			return agreeing(r)
 		case careless.Load():
@@ -69,6 +71,10 @@ func TestEval(t *testing.T) {
 	holds(t, gjson.Parse(eval(0, "--json")), "reused", "12", "arms.0.difference.success.interval.high", "0", "verdict.better", "[]", "errors", "[]")
 	careless.Store(true)
 	shows(t, eval(0, "--fresh"), `machine less +skill\nsuccess, % +\+100`, "better than the skill's text in: success")
+	warm.Store(true)
+	holds(t, gjson.Parse(eval(0, "--temperature", "0.5", "--json")), "temperature", "0.5", "reused", "0", "errors", "[]")
+	shows(t, eval(0, "--temperature", "0.5"), "at temperature 0.5")
+	shows(t, eval(2, "--temperature", "NaN"), "from 0 to 1")
 	shows(t, eval(2, "--arms", "react"), `no arm "react"`)
 	shows(t, d.exits(2, "eval", "build/mark/machine.json"), "--tasks")
 }

@@ -48,6 +48,8 @@ type Plan struct {
 	// Spec gives every run its model, tools and limits, and Equip opens them.
 	Spec  contracts.RunSpec
 	Equip worker.Equipper
+	// Temperature is that of every request of a run. The grader's stay at 0.
+	Temperature float64
 	// Grader grades prose expectations, and GraderName names it.
 	Grader     model.Model
 	GraderName string
@@ -73,6 +75,9 @@ func New(plan Plan) (_ *Evaluation, err error) {
 	if plan.Repeats < 1 || plan.Jobs < 1 {
 		return nil, errors.New("the numbers of repeats and of jobs must be above 0")
 	}
+	if sound := plan.Temperature >= 0 && plan.Temperature <= model.MaxTemperature; !sound {
+		return nil, fmt.Errorf("the temperature must be from 0 to %d", model.MaxTemperature)
+	}
 	e := &Evaluation{plan: plan}
 	if plan.Source != nil {
 		e.source = new(*plan.Source)
@@ -84,7 +89,7 @@ func New(plan Plan) (_ *Evaluation, err error) {
 	if e.arms, err = armsOf(plan.Arms, plan.Machine, e.source); err != nil {
 		return nil, err
 	}
-	common, err := digest(machine.Behaviour(plan.Machine.Spec), e.sourceDigest, plan.Spec, plan.GraderName, plan.Setting)
+	common, err := digest(machine.Behaviour(plan.Machine.Spec), e.sourceDigest, plan.Spec, plan.Temperature, plan.GraderName, plan.Setting)
 	if err != nil {
 		return nil, err
 	}

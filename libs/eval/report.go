@@ -9,8 +9,9 @@ import (
 // A Report is the account of an evaluation. Its figures rest on the tasks
 // that have no error in any arm, so that all arms are measured on the same ones.
 type Report struct {
-	Skill string `json:"skill"`
-	Model string `json:"model"`
+	Skill       string  `json:"skill"`
+	Model       string  `json:"model"`
+	Temperature float64 `json:"temperature"`
 	// Scored counts those tasks, and ModelGraded the ones among them that have a check which Grader grades.
 	Scored      int    `json:"scored"`
 	ModelGraded int    `json:"model_graded"`
@@ -53,7 +54,7 @@ type TaskReport struct {
 type table map[Measure]column
 
 func (e *Evaluation) report(trials []*trial) *Report {
-	r := &Report{Skill: e.plan.Machine.Spec.Name, Model: e.plan.Spec.Model, Repeats: e.plan.Repeats, Seed: e.plan.Seed}
+	r := &Report{Skill: e.plan.Machine.Spec.Name, Model: e.plan.Spec.Model, Temperature: e.plan.Temperature, Repeats: e.plan.Repeats, Seed: e.plan.Seed}
 	runs, spoilt := make(map[*task]map[contracts.Arm][]*contracts.EvalResult), make(map[*task]bool)
 	for _, t := range trials {
 		if runs[t.task] == nil {

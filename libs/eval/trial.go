@@ -115,7 +115,7 @@ func (e *Evaluation) carryOut(ctx context.Context, t *trial, workdir string) (ru
 	if err != nil {
 		return nil, 0, err
 	}
-	meter, metered := &meter{Model: performer.Model}, *performer
+	meter, metered := &meter{Model: model.Sampling(performer.Model, e.plan.Temperature)}, *performer
 	if metered.Model = meter; t.arm != contracts.ArmMachine {
 		metered.Views = nil
 	}

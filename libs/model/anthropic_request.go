@@ -53,7 +53,7 @@ type block struct {
 func newMessagesRequest(name string, r *Request, made concessions) *messagesRequest {
 	request := &messagesRequest{Model: name, MaxTokens: cmp.Or(r.MaxTokens, defaultMaxTokens)}
 	if !made.has(noTemperature) {
-		request.Temperature = new(0.0)
+		request.Temperature = new(r.Temperature)
 	}
 	tools := r.Tools
 	if len(r.Schema) > 0 {

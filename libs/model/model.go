@@ -43,6 +43,8 @@ type Request struct {
 	Described bool `json:",omitzero"`
 	// MaxTokens bounds the reply. Zero means 4096. The claude and codex commands ignore it.
 	MaxTokens int
+	// Temperature is zero for the likeliest reply. A model that takes none, as the two commands do not, keeps its own.
+	Temperature float64 `json:",omitzero"`
 }
 
 // A Role says who a message is from.

@@ -70,7 +70,7 @@ func newChatRequest(name string, r *Request, made concessions) *chatRequest {
 		request.MaxTokens = limit
 	}
 	if !made.has(noTemperature) {
-		request.Temperature = new(0.0)
+		request.Temperature = new(r.Temperature)
 	}
 	if !made.has(noTemplateOptions) {
 		request.TemplateOptions = &templateOptions{EnableThinking: false}

@@ -117,7 +117,7 @@ func experiment(t *testing.T, name, dir, address string, settings ...string) err
 		cmd.Args = append(cmd.Args, "--no-sandbox")
 	}
 	cmd.Env = slices.Concat(os.Environ(), []string{
-		"OUT=" + dir, "PART=study", fmt.Sprint("TASKS=", *taskCount), "REPEATS=1", "ARMS=", "CORPUS=", "MODEL=openai/scripted", "OPENAI_BASE_URL=" + address,
+		"OUT=" + dir, "PART=study", "FIRST=1", fmt.Sprint("TASKS=", *taskCount), "REPEATS=1", "ARMS=", "CORPUS=", "MODEL=openai/scripted", "OPENAI_BASE_URL=" + address,
 	}, settings)
 	out, err := cmd.CombinedOutput()
 	t.Logf("%s", out)

@@ -9,9 +9,10 @@ import (
 // These types are not shared with the client, so that a mistake in one does not hide in the other.
 
 type request struct {
-	MaxTokens int       `json:"max_tokens"`
-	Messages  []message `json:"messages"`
-	Tools     []struct {
+	MaxTokens   int       `json:"max_tokens"`
+	Temperature float64   `json:"temperature"`
+	Messages    []message `json:"messages"`
+	Tools       []struct {
 		Function struct {
 			Name        string         `json:"name"`
 			Description string         `json:"description"`
@@ -59,7 +60,7 @@ type usage struct {
 }
 
 func (r *request) decode() *model.Request {
-	decoded := &model.Request{Schema: r.Format.JSONSchema.Schema, MaxTokens: r.MaxTokens}
+	decoded := &model.Request{Schema: r.Format.JSONSchema.Schema, MaxTokens: r.MaxTokens, Temperature: r.Temperature}
 	for _, tool := range r.Tools {
 		f := tool.Function
 		decoded.Tools = append(decoded.Tools, model.Tool{Name: f.Name, Description: f.Description, Schema: f.Parameters})

@@ -16,9 +16,9 @@ import (
 )
 
 const usage = `usage:
-  retail prepare CORPUS DIR study|untouched N   write the first N tasks of a part, and the runs to learn from
-  retail serve CORPUS/tasks/tau-retail          serve the tools on stdin and stdout
-  retail audit TRACE                            print a run's breaches of the policy`
+  retail prepare CORPUS DIR study|untouched FIRST N   write N tasks of a part, and the runs to learn from
+  retail serve CORPUS/tasks/tau-retail                serve the tools on stdin and stdout
+  retail audit TRACE                                  print a run's breaches of the policy`
 
 // broken is the exit code that tells eval that a check could not be made.
 const broken = 125
@@ -36,8 +36,8 @@ func main() {
 
 func run(args []string) error {
 	switch {
-	case len(args) == 5 && args[0] == "prepare":
-		return prepare(args[1], args[2], retail.Part(args[3]), args[4])
+	case len(args) == 6 && args[0] == "prepare":
+		return prepare(args[1], args[2], retail.Part(args[3]), args[4], args[5])
 	case len(args) == 2 && args[0] == "serve":
 		return serve(args[1])
 	case len(args) == 2 && args[0] == "audit":
@@ -46,17 +46,18 @@ func run(args []string) error {
 	return errors.New(usage)
 }
 
-func prepare(corpus, dir string, part retail.Part, count string) error {
+func prepare(corpus, dir string, part retail.Part, first, count string) error {
 	c, err := retail.Load(corpus)
 	if err != nil {
 		return err
 	}
 	tasks := c.Tasks(part)
-	n, err := strconv.Atoi(count)
-	if err != nil || n < 1 || n > len(tasks) {
-		return fmt.Errorf("cannot take %s of the %d tasks of the part %q\n%s", count, len(tasks), part, usage)
+	from, errFirst := strconv.Atoi(first)
+	n, errCount := strconv.Atoi(count)
+	if errFirst != nil || errCount != nil || from < 1 || n < 1 || from-1+n > len(tasks) {
+		return fmt.Errorf("cannot take %s of the %d tasks of the part %q, from number %s\n%s", count, len(tasks), part, first, usage)
 	}
-	account, err := c.Prepare(dir, tasks[:n])
+	account, err := c.Prepare(dir, tasks[from-1:][:n])
 	if err == nil {
 		fmt.Println(account)
 	}
