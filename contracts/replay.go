@@ -1,5 +1,7 @@
 package contracts
 
+import "iter"
+
 // A Replay is the account of some traces against one machine.
 type Replay struct {
 	Traces []Verdict `json:"traces"`
@@ -40,6 +42,17 @@ func (v *Verdict) BreaksStated() bool {
 
 // Good reports whether the trace is one to learn from: it did not fail and breaks no stated rule.
 func (v *Verdict) Good() bool { return v.Outcome != OutcomeFailure && !v.BreaksStated() }
+
+// Fired yields the firings, but for those in which a guardrail abstained.
+func (v *Verdict) Fired() iter.Seq[*Firing] {
+	return func(yield func(*Firing) bool) {
+		for i := range v.Firings {
+			if f := &v.Firings[i]; f.Kind != FiringAbstained && !yield(f) {
+				return
+			}
+		}
+	}
+}
 
 // A Deviation is a place where a trace breaks a rule or leaves the graph.
 type Deviation struct {

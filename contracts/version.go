@@ -5,7 +5,7 @@ import "cmp"
 // The values of the Format fields of the types below.
 const (
 	VersionFormat = "skillwright.version/1"
-	ReviewFormat  = "skillwright.review/1"
+	ReviewFormat  = "skillwright.review/2"
 	CurrentFormat = "skillwright.current/1"
 )
 
@@ -62,8 +62,8 @@ type Candidate struct {
 type Review struct {
 	Format string `json:"format"`
 	Check  Check  `json:"check"`
-	// Verdicts is keyed by the digest of the trace.
-	Verdicts map[Digest]Verdict `json:"verdicts"`
+	// Synopsis is that of the archive's replay.
+	Synopsis Synopsis `json:"synopsis"`
 }
 
 // A Cause says what kept a candidate from being published.

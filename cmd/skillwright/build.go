@@ -105,7 +105,7 @@ func runBuild(cmd *cobra.Command, o buildOptions) error {
 		if _, err := flushSpool(ctx, cmd, n, sessionIdle, stored.Skill); err != nil {
 			return err
 		}
-		if contents, err = client.Reuse(ctx, n.store, stored.Candidate, source, &traces.set); err != nil {
+		if contents, err = client.Reuse(ctx, n.store, stored, source, &traces.set); err != nil {
 			return err
 		}
 		if contents == nil {

@@ -52,12 +52,8 @@ func newBuildAccount(dir string, c *build.Contents, traces *gathered, stored *cl
 	}
 	a.MinedRules, a.programsAccount = a.Rules-a.StatedRules, newProgramsAccount(c.Machine)
 	a.Traces.Read, a.Traces.Distinct = traces.read, traces.set.Len()
-	for _, v := range c.Review.Verdicts {
-		a.Traces.Good += one(v.Good())
-		a.Traces.Conforming += one(v.Conforms)
-		a.Traces.Fitting += one(v.Fits)
-		a.Traces.Contrary += one(v.Outcome == contracts.OutcomeSuccess && v.BreaksStated())
-	}
+	runs := &c.Review.Synopsis
+	a.Traces.Good, a.Traces.Conforming, a.Traces.Fitting, a.Traces.Contrary = runs.Good, runs.Conforming, runs.Fitting, runs.Contrary
 	return a
 }
 

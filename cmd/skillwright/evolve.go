@@ -17,7 +17,6 @@ import (
 	"github.com/skillwright/skillwright/libs/machine"
 	"github.com/skillwright/skillwright/libs/model"
 	"github.com/skillwright/skillwright/libs/revise"
-	"github.com/skillwright/skillwright/libs/validate"
 )
 
 type evolveOptions struct {
@@ -87,11 +86,9 @@ func runEvolve(cmd *cobra.Command, args []string, o *evolveOptions) error {
 
 	working(cmd, "replaying %s, and writing the build", count(h.runs, "run"))
 	contents := build.Contents{Source: h.source, Machine: outcome.Guarded(outcome.Machine)}
-	verdicts, err := gate.Verdicts(cmd.Context(), h.traces, contents.Machine)
-	if err != nil {
+	if contents.Review, err = gate.Review(cmd.Context(), h.traces, contents.Machine); err != nil {
 		return err
 	}
-	contents.Review = &contracts.Review{Format: contracts.ReviewFormat, Check: validate.Machine(contents.Machine), Verdicts: verdicts}
 	if h.source != nil {
 		if contents.Workload, err = compress.Tally(cmd.Context(), h.source.Bundle, contracts.Workload{}, h.traces); err != nil {
 			return err

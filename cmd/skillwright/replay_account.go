@@ -8,6 +8,7 @@ import (
 
 	"github.com/skillwright/skillwright/contracts"
 	"github.com/skillwright/skillwright/libs/replay"
+	"github.com/skillwright/skillwright/libs/synopsis"
 )
 
 // shownDeviations is how many deviations are listed under one step or rule without --verbose.
@@ -76,14 +77,16 @@ func printDeviations(p printer, verdicts []contracts.Verdict, all bool, belongs 
 const shownFirings = 3
 
 func printFirings(p printer, m *contracts.Machine, verdicts []contracts.Verdict, all bool) {
-	for _, account := range replay.SumFirings(m, verdicts) {
-		if len(account.Firings) == 0 {
+	activity := synopsis.Count(verdicts).Guardrails
+	for _, g := range m.Guardrails {
+		firings := replay.Firings(g.Name, verdicts)
+		if len(firings) == 0 {
 			continue
 		}
-		p.linef("guardrail %s would have fired in %d of %s", account.Name, account.Runs.Total(), count(len(verdicts), "run"))
-		for i, f := range account.Firings {
+		p.linef("guardrail %s would have fired in %d of %s", g.Name, activity[g.Name].Runs.Total(), count(len(verdicts), "run"))
+		for i, f := range firings {
 			if i == shownFirings && !all {
-				p.linef("  and %d more (-v lists all)", len(account.Firings)-i)
+				p.linef("  and %d more (-v lists all)", len(firings)-i)
 				break
 			}
 			p.linef("  %s, event %d: %s: %s", f.Trace, f.Event, f.Kind, f.Gist())

@@ -46,9 +46,16 @@ func (s *Set) seal() {
 func (s *Set) Len() int { return len(s.ids) }
 
 // ID returns the id of a run in the set. Of several it is the least, so that the order of adding does not show.
-func (s *Set) ID(digest contracts.Digest) (id string, ok bool) {
-	id, ok = s.ids[digest]
-	return id, ok
+func (s *Set) ID(digest contracts.Digest) string { return s.ids[digest] }
+
+// HasAll reports whether each of some runs is in the set.
+func (s *Set) HasAll(digests []contracts.Digest) bool {
+	for _, digest := range digests {
+		if _, ok := s.ids[digest]; !ok {
+			return false
+		}
+	}
+	return true
 }
 
 // Batches returns all the traces.

@@ -9,7 +9,6 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -21,8 +20,6 @@ import (
 	"github.com/skillwright/skillwright/contracts"
 	"github.com/skillwright/skillwright/libs/compress"
 	"github.com/skillwright/skillwright/libs/guardrail"
-	"github.com/skillwright/skillwright/libs/machine"
-	"github.com/skillwright/skillwright/libs/replay"
 	"github.com/skillwright/skillwright/libs/report"
 	"github.com/skillwright/skillwright/libs/store"
 )
@@ -79,7 +76,7 @@ func (c Contents) render() ([]contracts.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	manifest := contracts.Manifest{Format: contracts.ManifestFormat, Name: c.Machine.Name, Traces: len(c.Review.Verdicts), Files: map[string]contracts.Digest{}}
+	manifest := contracts.Manifest{Format: contracts.ManifestFormat, Name: c.Machine.Name, Traces: c.Review.Synopsis.Runs.Total(), Files: map[string]contracts.Digest{}}
 	var compression *report.Compression
 	var copied contracts.Bundle
 	if c.Source != nil {
@@ -147,19 +144,8 @@ func (c Contents) compression() (*report.Compression, error) {
 	return &report.Compression{Source: c.Source.Bundle, Zip: z}, nil
 }
 
-// report lists the traces by id, so that the order in which they were read does not show.
 func (c Contents) report(compression *report.Compression) ([]byte, error) {
-	m, err := machine.New(c.Machine)
-	if err != nil {
-		return nil, err
-	}
-	var verdicts []contracts.Verdict
-	for _, digest := range slices.Sorted(maps.Keys(c.Review.Verdicts)) {
-		verdicts = append(verdicts, c.Review.Verdicts[digest])
-	}
-	slices.SortStableFunc(verdicts, func(a, b contracts.Verdict) int { return cmp.Compare(a.ID, b.ID) })
-	account := replay.Sum(m, verdicts)
 	var page bytes.Buffer
-	err = report.Render(&page, c.Machine, &c.Review.Check, &account, compression)
+	err := report.Render(&page, c.Machine, c.Review, compression)
 	return page.Bytes(), err
 }

@@ -10,19 +10,25 @@ import (
 	"github.com/skillwright/skillwright/libs/gate"
 	"github.com/skillwright/skillwright/libs/learn"
 	"github.com/skillwright/skillwright/libs/store"
-	"github.com/skillwright/skillwright/libs/validate"
 )
 
-// Reuse returns the machine and the review of a candidate that was compiled from
-// exactly the given traces, inherited nothing, and was replayed against them. For any other it returns nil.
-func Reuse(ctx context.Context, st *store.Store, c *contracts.Candidate, source *contracts.Source, traces *archive.Set) (*build.Contents, error) {
+// Reuse returns the machine and the review of a result's candidate, if that was compiled from
+// exactly the given traces, inherited nothing, and was replayed against them. Otherwise it returns nil.
+func Reuse(ctx context.Context, st *store.Store, r *Result, source *contracts.Source, traces *archive.Set) (*build.Contents, error) {
+	c := r.Candidate
 	if c == nil || c.Version.Review == "" || c.Version.Compiled != "" || c.Version.Skeleton.Traces > 0 || c.Version.Traces != traces.Len() {
 		return nil, nil
 	}
+	for entry, err := range st.Entries(ctx, r.Skill, contracts.Position{}, traces.Len()) {
+		if err != nil || !traces.HasAll(entry.Traces) {
+			return nil, err
+		}
+	}
 	review, err := st.Review(ctx, c.Version.Review)
-	if err != nil || !relabel(review.Verdicts, traces) {
+	if err != nil {
 		return nil, err
 	}
+	relabel(review, traces)
 	spec, err := st.Machine(ctx, c.Version.Machine)
 	if err != nil {
 		return nil, err
@@ -40,24 +46,18 @@ func Compile(ctx context.Context, draft *compile.Draft, source *contracts.Source
 	if err != nil {
 		return nil, err
 	}
-	verdicts, err := gate.Verdicts(ctx, traces.All(), spec)
+	review, err := gate.Review(ctx, traces.All(), spec)
 	if err != nil {
 		return nil, err
 	}
-	relabel(verdicts, traces)
-	review := &contracts.Review{Format: contracts.ReviewFormat, Check: validate.Machine(spec), Verdicts: verdicts}
+	relabel(review, traces)
 	return &build.Contents{Source: source, Machine: spec, Review: review}, nil
 }
 
-// relabel gives verdicts the ids that their runs have in the set, since the
-// archive may know them by others. It reports whether they are of exactly those runs.
-func relabel(verdicts map[contracts.Digest]contracts.Verdict, traces *archive.Set) bool {
-	for digest, v := range verdicts {
-		var ok bool
-		if v.ID, ok = traces.ID(digest); !ok {
-			return false
-		}
-		verdicts[digest] = v
+// relabel gives a review's examples the ids that their runs have in the set, since the archive may know them by others.
+func relabel(review *contracts.Review, traces *archive.Set) {
+	for digest, v := range review.Synopsis.Examples {
+		v.ID = traces.ID(digest)
+		review.Synopsis.Examples[digest] = v
 	}
-	return len(verdicts) == traces.Len()
 }

@@ -300,7 +300,7 @@ func TestLearningPassesItsOwnGate(t *testing.T) {
 			var gate replay.Gate
 			for _, old := range archive {
 				before, after := replay.Trace(parent, old), replay.Trace(candidate, old)
-				gate.Add(&before, &after)
+				gate.Add("", &before, &after)
 			}
 			if err := gate.Err(); err != nil {
 				t.Fatalf("seed %d, run %d: %v", seed, i, err)

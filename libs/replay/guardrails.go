@@ -2,7 +2,6 @@ package replay
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/skillwright/skillwright/contracts"
@@ -18,33 +17,6 @@ func Guarded(m *machine.Machine, t *contracts.Trace, teacher *contracts.Selectio
 	v.Guardrails = guardrail.Names(v.Firings)
 	return v
 }
-
-// A GuardrailAccount is what one guardrail would have done in some runs.
-type GuardrailAccount struct {
-	contracts.Guardrail
-	// Runs counts those in which it stepped in.
-	Runs Outcomes
-	// Firings leaves out the times that it abstained.
-	Firings []Firing
-}
-
-// Outcomes counts runs by their outcome.
-type Outcomes struct{ Success, Failure, Unknown int }
-
-// Add counts a run.
-func (o *Outcomes) Add(outcome contracts.Outcome) {
-	switch outcome {
-	case contracts.OutcomeSuccess:
-		o.Success++
-	case contracts.OutcomeFailure:
-		o.Failure++
-	default:
-		o.Unknown++
-	}
-}
-
-// Total returns the number of runs.
-func (o Outcomes) Total() int { return o.Success + o.Failure + o.Unknown }
 
 // A Firing is a firing, and the id of its trace.
 type Firing struct {
@@ -62,23 +34,14 @@ func (f Firing) Gist() string {
 	return strings.Join(strings.Fields(gist), " ")
 }
 
-// SumFirings returns an account for each of a machine's guardrails, in order.
-func SumFirings(m *contracts.Machine, verdicts []contracts.Verdict) []GuardrailAccount {
-	accounts := make([]GuardrailAccount, len(m.Guardrails))
-	for i, g := range m.Guardrails {
-		a := &accounts[i]
-		a.Guardrail = g
-		for j := range verdicts {
-			v := &verdicts[j]
-			if slices.Contains(v.Guardrails, g.Name) {
-				a.Runs.Add(v.Outcome)
-			}
-			for k := range v.Firings {
-				if f := &v.Firings[k]; f.Guardrail == g.Name && f.Kind != contracts.FiringAbstained {
-					a.Firings = append(a.Firings, Firing{v.ID, f})
-				}
+// Firings returns what one guardrail would have done in some runs.
+func Firings(name string, verdicts []contracts.Verdict) (firings []Firing) {
+	for i := range verdicts {
+		for f := range verdicts[i].Fired() {
+			if f.Guardrail == name {
+				firings = append(firings, Firing{verdicts[i].ID, f})
 			}
 		}
 	}
-	return accounts
+	return firings
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/skillwright/skillwright/contracts"
 	"github.com/skillwright/skillwright/libs/machine"
 	"github.com/skillwright/skillwright/libs/rule"
+	"github.com/skillwright/skillwright/libs/synopsis"
 )
 
 // Trace follows one trace.
@@ -50,19 +51,7 @@ func report(v *contracts.Verdict, m *machine.Machine, event int, breaches []rule
 
 // Sum counts, for each step and each rule, the traces that deviate from it.
 func Sum(m *machine.Machine, verdicts []contracts.Verdict) contracts.Replay {
-	bySteps, byRules := map[string]int{}, map[string]int{}
-	for _, v := range verdicts {
-		steps, rules := map[string]bool{}, map[string]bool{}
-		for _, d := range v.Findings {
-			if !steps[d.Step] {
-				bySteps[d.Step]++
-			}
-			if !rules[d.Rule] {
-				byRules[d.Rule]++
-			}
-			steps[d.Step], rules[d.Rule] = true, true
-		}
-	}
+	counts := synopsis.Count(verdicts)
 	tally := func(id, title, clause string, deviating int) contracts.Tally {
 		t := contracts.Tally{ID: id, Title: title, Deviating: deviating, Observable: true}
 		if c := m.Clause(clause); c != nil {
@@ -72,13 +61,13 @@ func Sum(m *machine.Machine, verdicts []contracts.Verdict) contracts.Replay {
 	}
 	sum := contracts.Replay{Traces: verdicts}
 	for _, step := range m.Spec.Steps {
-		t := tally(step.ID, step.Title, step.Clause, bySteps[step.ID])
+		t := tally(step.ID, step.Title, step.Clause, counts.Steps[step.ID])
 		t.Observable = slices.ContainsFunc(m.Spec.Rules, func(r contracts.Rule) bool { return r.Step == step.ID })
 		sum.Steps = append(sum.Steps, t)
 	}
 	for i := range m.Spec.Rules {
-		if r := &m.Spec.Rules[i]; byRules[r.ID] > 0 {
-			sum.Rules = append(sum.Rules, tally(r.ID, rule.Describe(r), r.Clause, byRules[r.ID]))
+		if r := &m.Spec.Rules[i]; counts.Rules[r.ID] > 0 {
+			sum.Rules = append(sum.Rules, tally(r.ID, rule.Describe(r), r.Clause, counts.Rules[r.ID]))
 		}
 	}
 	slices.SortStableFunc(sum.Rules, func(a, b contracts.Tally) int { return cmp.Compare(b.Deviating, a.Deviating) })

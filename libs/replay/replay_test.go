@@ -145,9 +145,9 @@ func TestGate(t *testing.T) {
 		"one run in three does":          {fits, noise, 2, false},
 	} {
 		var gate replay.Gate
-		gate.Add(&c.parent, &c.candidate)
+		gate.Add("", &c.parent, &c.candidate)
 		for range c.others {
-			gate.Add(&fits, &fits)
+			gate.Add("", &fits, &fits)
 		}
 		if err := gate.Err(); (err == nil) != c.passes {
 			t.Errorf("%s: %v", name, err)

@@ -11,7 +11,7 @@ import (
 // the element with the id n<i>, and an edge has the positions of its ends in data-from and data-to.
 func Graph(m *contracts.Machine) (template.HTML, error) {
 	var html strings.Builder
-	err := pageTemplate().ExecuteTemplate(&html, "sheets", newSource(m, new(contracts.Check), new(contracts.Replay)).graph())
+	err := pageTemplate().ExecuteTemplate(&html, "sheets", newSource(m, new(contracts.Review)).graph())
 	return template.HTML(html.String()), err
 }
 

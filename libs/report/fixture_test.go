@@ -7,6 +7,7 @@ import (
 
 	"github.com/skillwright/skillwright/contracts"
 	"github.com/skillwright/skillwright/libs/report"
+	"github.com/skillwright/skillwright/libs/synopsis"
 )
 
 func skeleton(name, initial string) *contracts.Machine {
@@ -71,33 +72,36 @@ func hub(branches int) *contracts.Machine {
 	return m
 }
 
-// archive returns a replay against a chain, in which every fourth run skips step 1 and every fifth leaves the graph.
-func archive(runs int) *contracts.Replay {
-	r := new(contracts.Replay)
-	skipped := 0
+// archive returns the verdicts of runs of a chain, in which every fourth run skips step 1 and every fifth leaves the graph.
+func archive(runs int) (verdicts []contracts.Verdict) {
 	for i := range runs {
 		v := contracts.Verdict{ID: fmt.Sprint("run-", i), Outcome: contracts.OutcomeSuccess, Conforms: i%4 != 0, Fits: i%5 != 0}
 		if !v.Conforms {
-			skipped++
 			v.Findings = []contracts.Deviation{{
-				Event: 12, Message: "`make part1` never ran", Rule: "must-1", Origin: contracts.OriginStated,
+				Event: 12, Message: "`make part1` never ran", Rule: "must-1", Step: "step1", Origin: contracts.OriginStated,
 				File: "SKILL.md", Line: 11, Quote: "Build the first part.",
 			}}
 		}
 		if !v.Fits {
 			v.Misfit = &contracts.Deviation{Event: 3, Message: fmt.Sprintf("no state calls tool %d", i)}
 		}
-		r.Traces = append(r.Traces, v)
+		verdicts = append(verdicts, v)
 	}
-	r.Steps = []contracts.Tally{{ID: "step1", Observable: true, Deviating: skipped}}
-	r.Rules = []contracts.Tally{{ID: "must-1", Deviating: skipped}}
-	return r
+	return verdicts
 }
 
-func render(t *testing.T, m *contracts.Machine, c *contracts.Check, r *contracts.Replay) string {
+func review(c *contracts.Check, verdicts []contracts.Verdict) *contracts.Review {
+	runs := synopsis.NewBuilder()
+	for i := range verdicts {
+		runs.Add(contracts.DigestOf([]byte(verdicts[i].ID)), &verdicts[i])
+	}
+	return &contracts.Review{Check: *c, Synopsis: runs.Synopsis()}
+}
+
+func render(t *testing.T, m *contracts.Machine, c *contracts.Check, r []contracts.Verdict) string {
 	t.Helper()
 	var page bytes.Buffer
-	if err := report.Render(&page, m, c, r, nil); err != nil {
+	if err := report.Render(&page, m, review(c, r), nil); err != nil {
 		t.Fatal(err)
 	}
 	return page.String()

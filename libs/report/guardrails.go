@@ -1,31 +1,31 @@
 package report
 
 import (
+	"github.com/skillwright/skillwright/contracts"
 	"github.com/skillwright/skillwright/libs/guardrail"
 	"github.com/skillwright/skillwright/libs/replay"
+	"github.com/skillwright/skillwright/libs/synopsis"
 )
-
-// maxFirings limits the firings that are shown of one guardrail.
-const maxFirings = 5
 
 // guardrails is the account of a machine's guardrails, and of the runs that they were tried on.
 type guardrails struct {
 	All  []guardrailRow
-	Runs replay.Outcomes
+	Runs contracts.Outcomes
 }
 
 type guardrailRow struct {
-	replay.GuardrailAccount
-	Purpose  string
-	Earliest capped[replay.Firing]
+	contracts.Guardrail
+	Purpose string
+	Runs    contracts.Outcomes
+	Firings capped[replay.Firing]
 }
 
-func (s *source) listGuardrails() (list guardrails) {
-	for i := range s.replay.Traces {
-		list.Runs.Add(s.replay.Traces[i].Outcome)
-	}
-	for _, account := range replay.SumFirings(s.machine, s.replay.Traces) {
-		list.All = append(list.All, guardrailRow{account, guardrail.Purpose(account.Guardrail), first(maxFirings, account.Firings)})
+func (s *source) listGuardrails() guardrails {
+	list := guardrails{Runs: s.replay.Runs}
+	for _, g := range s.machine.Guardrails {
+		activity := s.replay.Guardrails[g.Name]
+		firings := first(synopsis.PerGuardrail, replay.Firings(g.Name, s.examples)).of(activity.Firings)
+		list.All = append(list.All, guardrailRow{g, guardrail.Purpose(g), activity.Runs, firings})
 	}
 	return list
 }

@@ -51,6 +51,9 @@ func first[T any](n int, items []T) capped[T] {
 	return capped[T]{items[:n], len(items) - n}
 }
 
+// of returns the same items as the start of a list of another length.
+func (c capped[T]) of(total int) capped[T] { return capped[T]{c.Shown, total - len(c.Shown)} }
+
 // Total is the length of the whole list.
 func (c capped[T]) Total() int { return len(c.Shown) + c.More }
 

@@ -17,13 +17,10 @@ import (
 	"github.com/skillwright/skillwright/contracts"
 )
 
-// Render writes the page for m and its check c. The replay r may be nil or hold
-// no traces, and z may be nil. The machine need not be valid: a page is wanted most when it is not.
-func Render(w io.Writer, m *contracts.Machine, c *contracts.Check, r *contracts.Replay, z *Compression) error {
-	if r == nil {
-		r = new(contracts.Replay)
-	}
-	p := newPage(newSource(m, c, r))
+// Render writes the page for a machine and its review. That may be of no runs, and z may be nil.
+// The machine need not be valid: a page is wanted most when it is not.
+func Render(w io.Writer, m *contracts.Machine, review *contracts.Review, z *Compression) error {
+	p := newPage(newSource(m, review))
 	p.Tokens = newTokenSection(z)
 	return execute(w, "page.html", p)
 }

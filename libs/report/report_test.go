@@ -45,7 +45,7 @@ func says(t *testing.T, page string, phrases ...string) {
 }
 
 // everything returns arguments that bring out each section of the page.
-func everything() (*contracts.Machine, *contracts.Check, *contracts.Replay) {
+func everything() (*contracts.Machine, *contracts.Check, []contracts.Verdict) {
 	m := chain(3)
 	m.Description = "Ships the parts."
 	m.Rules[2] = contracts.Rule{
@@ -96,12 +96,10 @@ func TestRulesThatAModelReadStandApart(t *testing.T) {
 }
 
 func TestPageWithoutRunsClaimsNothingAboutThem(t *testing.T) {
-	for _, r := range []*contracts.Replay{nil, {}} {
-		page := render(t, chain(2), new(contracts.Check), r)
-		says(t, page, "no runs replayed", "watched by a rule")
-		if strings.Contains(words(page), "deviated") {
-			t.Error("the page speaks of deviations")
-		}
+	page := render(t, chain(2), new(contracts.Check), nil)
+	says(t, page, "no runs replayed", "watched by a rule")
+	if strings.Contains(words(page), "deviated") {
+		t.Error("the page speaks of deviations")
 	}
 }
 
@@ -199,8 +197,8 @@ func TestRenderIsDeterministicAndChangesNothing(t *testing.T) {
 
 func TestLargeArchiveGivesASmallPageThatKeepsRareFaults(t *testing.T) {
 	r := archive(5000)
-	r.Traces[4999].Conforms = false
-	r.Traces[4999].Findings = []contracts.Deviation{{Message: "a rare fault", Rule: "must-2", Origin: contracts.OriginStated}}
+	r[4999].Conforms = false
+	r[4999].Findings = []contracts.Deviation{{Message: "a rare fault", Rule: "must-2", Origin: contracts.OriginStated}}
 	page := render(t, chain(2), new(contracts.Check), r)
 	says(t, page, "1251 of 5000 runs broke a rule", "a rare fault", "and 1211 more runs", "and 980 rarer misfits")
 	if len(page) > 64<<10 {
@@ -219,7 +217,7 @@ type fullDisk struct{}
 func (fullDisk) Write([]byte) (int, error) { return 0, io.ErrShortWrite }
 
 func TestRenderReportsAFailedWrite(t *testing.T) {
-	if err := report.Render(fullDisk{}, chain(1), new(contracts.Check), nil, nil); !errors.Is(err, io.ErrShortWrite) {
+	if err := report.Render(fullDisk{}, chain(1), new(contracts.Review), nil); !errors.Is(err, io.ErrShortWrite) {
 		t.Errorf("err = %v, want the writer's", err)
 	}
 }
@@ -230,9 +228,9 @@ func BenchmarkRender(b *testing.B) {
 		runs int
 	}{{chain(49), 0}, {chain(499), 0}, {hub(25), 0}, {hub(250), 0}, {chain(49), 5000}} {
 		b.Run(fmt.Sprintf("%s/states=%d/runs=%d", bench.m.Name, len(bench.m.States), bench.runs), func(b *testing.B) {
-			r := archive(bench.runs)
+			r := review(new(contracts.Check), archive(bench.runs))
 			for b.Loop() {
-				if err := report.Render(io.Discard, bench.m, new(contracts.Check), r, nil); err != nil {
+				if err := report.Render(io.Discard, bench.m, r, nil); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -28,17 +28,12 @@ func (s *source) listRules() rules {
 	for _, id := range s.check.Proved {
 		proved[id] = true
 	}
-	broken := make(map[string]int, len(s.replay.Rules))
-	for _, t := range s.replay.Rules {
-		broken[t.ID] = t.Deviating
-	}
-
 	list := rules{Total: len(s.machine.Rules)}
 	for i := range s.machine.Rules {
 		r := &s.machine.Rules[i]
 		row := ruleRow{
 			Anchor: ruleAnchor(i), ID: r.ID, Words: rule.Describe(r), Clause: s.clauses[r.Clause],
-			Support: r.Support, Proved: proved[r.ID], Broken: share{broken[r.ID], len(s.replay.Traces)},
+			Support: r.Support, Proved: proved[r.ID], Broken: s.share(s.replay.Rules[r.ID]),
 		}
 		if row.Proved {
 			list.Proved++

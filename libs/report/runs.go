@@ -2,17 +2,17 @@ package report
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/skillwright/skillwright/contracts"
+	"github.com/skillwright/skillwright/libs/synopsis"
 )
 
 // These limits keep the page small whatever the size of the archive.
 const (
-	maxTraces     = 40
 	maxDeviations = 6 // of one trace
 	maxMisfits    = 20
-	maxExamples   = 3 // of one misfit
 	openTraces    = 3 // shown unfolded
 )
 
@@ -54,23 +54,24 @@ type example struct {
 }
 
 func (s *source) runs() runs {
-	verdicts := s.replay.Traces
-	r := runs{Total: len(verdicts), Conforming: share{Whole: len(verdicts)}, Fitting: share{Whole: len(verdicts)}}
-	for i := range verdicts {
-		if verdicts[i].Conforms {
-			r.Conforming.Part++
-		}
-		if verdicts[i].Fits {
-			r.Fitting.Part++
-		}
-	}
-	telling := first(maxTraces, mostTelling(verdicts))
+	r := runs{Total: s.replay.Runs.Total(), Conforming: s.share(s.replay.Conforming), Fitting: s.share(s.replay.Fitting)}
+	telling := first(synopsis.Deviating, mostTelling(s.examples)).of(r.Total - s.replay.Conforming)
 	r.Deviating.More = telling.More
 	for i, v := range telling.Shown {
 		r.Deviating.Shown = append(r.Deviating.Shown, trace{v.ID, v.Outcome, v.BreaksStated(), i < openTraces, s.deviations(v)})
 	}
-	r.Misfits = first(maxMisfits, misfits(verdicts))
+	r.Misfits = first(maxMisfits, s.misfits())
 	return r
+}
+
+func (s *source) share(runs int) share { return share{runs, s.replay.Runs.Total()} }
+
+func byID(examples map[contracts.Digest]contracts.Verdict) (verdicts []contracts.Verdict) {
+	for _, digest := range slices.Sorted(maps.Keys(examples)) {
+		verdicts = append(verdicts, examples[digest])
+	}
+	slices.SortStableFunc(verdicts, func(a, b contracts.Verdict) int { return cmp.Compare(a.ID, b.ID) })
+	return verdicts
 }
 
 // mostTelling returns the verdicts that have findings. Those that are the first
@@ -113,22 +114,22 @@ func (s *source) deviations(v *contracts.Verdict) capped[deviation] {
 }
 
 // misfits groups the runs that left the graph by what was said of them, the largest group first.
-func misfits(verdicts []contracts.Verdict) []*misfit {
+func (s *source) misfits() []*misfit {
 	var groups []*misfit
 	byMessage := map[string]*misfit{}
-	for i := range verdicts {
-		d := verdicts[i].Misfit
+	for _, v := range s.examples {
+		d := v.Misfit
 		if d == nil {
 			continue
 		}
 		group := byMessage[d.Message]
 		if group == nil {
-			group = &misfit{Message: d.Message}
+			group = &misfit{Message: d.Message, Runs: s.replay.Misfits[d.Message]}
 			byMessage[d.Message] = group
 			groups = append(groups, group)
 		}
-		if group.Runs++; group.Runs <= maxExamples {
-			group.Examples = append(group.Examples, example{verdicts[i].ID, d.Event})
+		if len(group.Examples) < synopsis.PerMisfit {
+			group.Examples = append(group.Examples, example{v.ID, d.Event})
 		}
 	}
 	slices.SortStableFunc(groups, func(a, b *misfit) int { return cmp.Compare(b.Runs, a.Runs) })

@@ -10,7 +10,9 @@ import (
 type source struct {
 	machine *contracts.Machine
 	check   *contracts.Check
-	replay  *contracts.Replay
+	replay  *contracts.Synopsis
+	// examples holds those of the replay, by id.
+	examples []contracts.Verdict
 
 	// states and rules hold positions in the machine.
 	states, rules map[string]int
@@ -22,9 +24,9 @@ type source struct {
 	findings map[string][]*contracts.Finding
 }
 
-func newSource(m *contracts.Machine, c *contracts.Check, r *contracts.Replay) *source {
+func newSource(m *contracts.Machine, r *contracts.Review) *source {
 	s := &source{
-		machine: m, check: c, replay: r,
+		machine: m, check: &r.Check, replay: &r.Synopsis, examples: byID(r.Synopsis.Examples),
 		states:    make(map[string]int, len(m.States)),
 		rules:     make(map[string]int, len(m.Rules)),
 		clauses:   make(map[string]*quote, len(m.Clauses)),
@@ -47,8 +49,8 @@ func newSource(m *contracts.Machine, c *contracts.Check, r *contracts.Replay) *s
 	for _, o := range m.Operations {
 		s.effects[o.Name] = o.Effect
 	}
-	for i := range c.Findings {
-		if f := &c.Findings[i]; f.Severity != contracts.SeverityNote {
+	for i := range r.Check.Findings {
+		if f := &r.Check.Findings[i]; f.Severity != contracts.SeverityNote {
 			s.findings[f.State] = append(s.findings[f.State], f)
 		}
 	}

@@ -15,7 +15,7 @@ type step struct {
 func (s *source) indexSteps() map[string]*step {
 	steps := make(map[string]*step, len(s.machine.Steps))
 	for _, spec := range s.machine.Steps {
-		st := &step{Number: spec.Number, Title: spec.Title, Clause: spec.Clause}
+		st := &step{Number: spec.Number, Title: spec.Title, Clause: spec.Clause, Deviating: s.share(s.replay.Steps[spec.ID])}
 		if q := s.clauses[spec.Clause]; q != nil {
 			st.Place = q.Place
 		}
@@ -29,11 +29,6 @@ func (s *source) indexSteps() map[string]*step {
 	for i := range s.machine.Rules {
 		if st := steps[s.machine.Rules[i].Step]; st != nil {
 			st.Observable = true
-		}
-	}
-	for _, t := range s.replay.Steps {
-		if st := steps[t.ID]; st != nil {
-			st.Observable, st.Deviating = t.Observable, share{t.Deviating, len(s.replay.Traces)}
 		}
 	}
 	return steps

@@ -31,11 +31,6 @@ func (s *Store) Machine(ctx context.Context, d contracts.Digest) (*contracts.Mac
 	return object[contracts.Machine](ctx, s, d, contracts.MachineFormat)
 }
 
-// Review returns the review that has the digest.
-func (s *Store) Review(ctx context.Context, d contracts.Digest) (*contracts.Review, error) {
-	return object[contracts.Review](ctx, s, d, contracts.ReviewFormat)
-}
-
 // Version returns the version that has the digest.
 func (s *Store) Version(ctx context.Context, d contracts.Digest) (*contracts.Version, error) {
 	return object[contracts.Version](ctx, s, d, contracts.VersionFormat)
