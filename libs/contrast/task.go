@@ -2,7 +2,6 @@ package contrast
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -43,44 +42,83 @@ func Topics(t *contracts.Trace) []string {
 
 // Deal gives each run its task and its fold. A trace names no task, so runs are taken for one task if a chain of
 // topics links them, unless that would make a task of over a third of all. The folds come out as even as the tasks allow.
+// It uses the runs' topics up.
 func Deal(runs []*Run) {
-	byTopic, members := map[string][]*Run{}, map[int][]*Run{}
+	// A task is known by one of its runs, which has its size. Each of the others leads there.
+	sizes := make([]int, len(runs))
 	for i, r := range runs {
-		r.Task, members[i] = i, []*Run{r}
-		for _, topic := range r.Topics {
-			byTopic[topic] = append(byTopic[topic], r)
+		r.Task, sizes[i] = i, 1
+	}
+	taskOf := func(i int) int {
+		for runs[i].Task != i {
+			i = runs[i].Task
+		}
+		return i
+	}
+	largestFirst := func(a, b int) int { return cmp.Or(cmp.Compare(sizes[b], sizes[a]), cmp.Compare(a, b)) }
+
+	var tasks []int
+	for _, mentions := range sharedTopics(runs) {
+		tasks = tasks[:0]
+		for _, m := range mentions {
+			tasks = append(tasks, taskOf(m.run))
+		}
+		slices.SortFunc(tasks, largestFirst)
+		tasks = slices.Compact(tasks)
+		size := 0
+		for _, task := range tasks {
+			size += sizes[task]
+		}
+		if minTasks*size <= len(runs) {
+			for _, task := range tasks {
+				runs[task].Task = tasks[0]
+			}
+			sizes[tasks[0]] = size
 		}
 	}
-	for _, topic := range byLength(byTopic) {
-		tasks, size := map[int]bool{}, 0
-		for _, r := range byTopic[topic] {
-			if !tasks[r.Task] {
-				tasks[r.Task], size = true, size+len(members[r.Task])
-			}
-		}
-		if minTasks*size > len(runs) {
-			continue
-		}
-		into := slices.MaxFunc(slices.Sorted(maps.Keys(tasks)), func(a, b int) int { return cmp.Compare(len(members[a]), len(members[b])) })
-		delete(tasks, into)
-		for task := range tasks {
-			for _, r := range members[task] {
-				r.Task, members[into] = into, append(members[into], r)
-			}
-			delete(members, task)
+
+	tasks = tasks[:0]
+	for i, r := range runs {
+		if r.Task, r.Topics = taskOf(i), nil; r.Task == i {
+			tasks = append(tasks, i)
 		}
 	}
-	var sizes [Folds]int
-	for _, task := range byLength(members) {
-		fold := slices.Index(sizes[:], slices.Min(sizes[:]))
-		sizes[fold] += len(members[task])
-		for _, r := range members[task] {
-			r.Fold = fold
-		}
+	slices.SortFunc(tasks, largestFirst)
+	var filled [Folds]int
+	for _, task := range tasks {
+		runs[task].Fold = slices.Index(filled[:], slices.Min(filled[:]))
+		filled[runs[task].Fold] += sizes[task]
+	}
+	for _, r := range runs {
+		r.Fold = runs[r.Task].Fold
 	}
 }
 
-// byLength returns the keys of some groups, that of the largest first.
-func byLength[K cmp.Ordered](groups map[K][]*Run) []K {
-	return slices.SortedFunc(maps.Keys(groups), func(a, b K) int { return cmp.Or(cmp.Compare(len(groups[b]), len(groups[a])), cmp.Compare(a, b)) })
+type mention struct {
+	topic string
+	run   int
+}
+
+// sharedTopics returns the mentions of each topic that has several, the commonest first.
+// Most have one, and a map of them all would take many times the room.
+func sharedTopics(runs []*Run) (topics [][]mention) {
+	all := make([]mention, 0, len(runs))
+	for i, r := range runs {
+		for _, topic := range r.Topics {
+			all = append(all, mention{topic, i})
+		}
+	}
+	slices.SortFunc(all, func(a, b mention) int { return cmp.Compare(a.topic, b.topic) })
+	for len(all) > 0 {
+		n := 1
+		for n < len(all) && all[n].topic == all[0].topic {
+			n++
+		}
+		if n > 1 {
+			topics = append(topics, all[:n])
+		}
+		all = all[n:]
+	}
+	slices.SortStableFunc(topics, func(a, b []mention) int { return cmp.Compare(len(b), len(a)) })
+	return topics
 }
