@@ -153,10 +153,19 @@ type State struct {
 	Cues []Cue `json:"cues,omitempty"`
 	// Allow lists the operations that an agent state may use besides reads; empty allows all.
 	Allow []string `json:"allow,omitempty"`
+	// Looks are the calls that an agent state begins with, as if its model had asked for them.
+	Looks []Look `json:"looks,omitempty"`
 	// Terminal is the id of the terminal that an end state returns.
 	Terminal string   `json:"terminal,omitzero"`
 	Edges    []Edge   `json:"edges,omitempty"`
 	Support  *Support `json:"support,omitzero"`
+}
+
+// A Look is a call that only gathers what an agent needs to see. A run owes none, and goes on if one fails.
+type Look struct {
+	Tool string `json:"tool"`
+	// Args is a JSON object.
+	Args jsontext.Value `json:"args"`
 }
 
 // A Plan says which labels a judge may list, to be taken one after another.

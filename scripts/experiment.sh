@@ -8,10 +8,9 @@ cd "$(dirname "$0")/.."
 name=${1:-}
 part=${PART:-study}
 corpus=${CORPUS:-../shared/corpus}
-case $name in
-retail) out=${OUT:-out/retail-$part} ;;
-release) out=${OUT:-out/release} ;;
-*) echo "usage: $0 retail|release [FLAGS OF EVAL]" >&2 && exit 2 ;;
+case $name-$part in
+retail-study | retail-untouched | release-study | release-untouched) out=${OUT:-out/$name-$part} ;;
+*) echo "usage: [PART=study|untouched] $0 retail|release [FLAGS OF EVAL]" >&2 && exit 2 ;;
 esac
 mkdir -p "$out"
 out=$(cd "$out" && pwd)
@@ -55,9 +54,11 @@ retail() {
 }
 
 release() {
+	local tasks=examples/release/evals/tasks.yaml
+	[[ $part == study ]] || tasks=tests/release/tasks.yaml
 	install ./examples/release/evals/ci-server "$out"
 	compile examples/release --tools examples/tools.json --traces examples/traces
-	PATH=$out:$PATH evaluate all --tasks examples/release/evals/tasks.yaml --mcp examples/release/evals/mcp.json --max-steps 100 --max-tokens 200000
+	PATH=$out:$PATH evaluate all --tasks "$tasks" --mcp examples/release/evals/mcp.json --max-steps 100 --max-tokens 200000
 }
 
 export SKILLWRIGHT_HOME=$out/home

@@ -36,7 +36,7 @@ type Summary = mine.Summary
 
 // Version changes with each release that reads a text or summarises a run differently.
 // Stored summaries are then made again, and the next build counts as the author's own change.
-const Version = 3
+const Version = 4
 
 // NewSummary returns the summary of no runs.
 func NewSummary() *Summary { return mine.NewSummary() }

@@ -9,6 +9,7 @@ import (
 	"github.com/skillwright/skillwright/libs/guard"
 	"github.com/skillwright/skillwright/libs/operation"
 	"github.com/skillwright/skillwright/libs/program"
+	"github.com/skillwright/skillwright/libs/rule"
 )
 
 // plan returns the plan of a hub that a run can leave at will, and whose writes a user asks for, or nil.
@@ -41,7 +42,7 @@ func (b *builder) leavesOpen(op string) bool {
 		closed := 0
 		for _, result := range results {
 			truth, err := condition.Test(func(name string) (guard.Value, bool) {
-				field := operation.First(result, name)
+				field := rule.Field(result, name)
 				return guard.FromJSON(field), field.Exists()
 			})
 			if err == nil && truth == guard.False {

@@ -34,7 +34,7 @@ func (b *builder) tools(p path) path {
 		}
 	}
 	p = b.say(b.staged(p, h, gates), place{id: "wrap_up"}, "Tell the user what came of their request.")
-	if b.plan(h) != nil {
+	if slices.ContainsFunc(b.states, func(s *node) bool { return s.Plan != nil }) {
 		for i, s := range b.states {
 			s.Brief = s.Brief || s.Recites || i == len(b.states)-1
 		}

@@ -22,6 +22,8 @@ type walk struct {
 	// slot counts the required actions so far, and offered holds the optional ones since the latest.
 	slot    int
 	offered []string
+	// unglanced is the first slot whose inspections no agent has been given.
+	unglanced int
 }
 
 func (b *builder) steps(p path) path {
@@ -43,7 +45,8 @@ func (w *walk) step(p path, step *procedure.Step) path {
 	}
 	states := len(w.states)
 	if step.Work >= procedure.Studying || slices.ContainsFunc(step.Actions, isEdit) {
-		p = w.agent(p, at.sub("work"), "Carry out this step, and no later one: "+step.Title+"."+readFirst(step))
+		p = w.agent(p, at.sub("work"), "Carry out this step, and no later one: "+step.Title+".")
+		w.states[len(w.states)-1].Looks = w.looks(step)
 	}
 	for i := 0; i <= len(step.Actions); i++ {
 		if step.Asks && step.AsksBefore == i {
@@ -60,7 +63,7 @@ func (w *walk) step(p path, step *procedure.Step) path {
 	}
 	if step.Exit != "" {
 		var stop path
-		if strings.Contains(step.Exit, " not") {
+		if step.ExitsOtherwise {
 			// A small model loses its way in "if it is not, stop: must the run stop?"
 			p, stop = w.question(p, at.sub("stop"), "Going by the latest result, is all as this step wants it, so that the work can go on?")
 		} else {
@@ -74,14 +77,6 @@ func (w *walk) step(p path, step *procedure.Step) path {
 		w.retry(again, at, step).to(*w.entries[step.Loop.To])
 	}
 	return p.join(skipped)
-}
-
-// readFirst tells an agent which file a step changes. A small model would guess at its path and its text.
-func readFirst(step *procedure.Step) string {
-	if i := slices.IndexFunc(step.Actions, isEdit); i >= 0 && len(step.Actions[i].Options[0].Words) > 0 {
-		return " First read `" + step.Actions[i].Options[0].Words[0] + "`, and then change it."
-	}
-	return ""
 }
 
 func isEdit(a procedure.Action) bool { return a.Options[0].Name == operation.Edit }

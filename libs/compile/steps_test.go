@@ -1,8 +1,12 @@
 package compile_test
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
 
 	"github.com/skillwright/skillwright/contracts"
 	"github.com/skillwright/skillwright/libs/machine"
@@ -64,4 +68,42 @@ func TestControlFlowOfSteps(t *testing.T) {
 func TestTangledTextStillGivesASoundMachine(t *testing.T) {
 	build(t, source("1. Run `make test`.\n2. Run `go vet`.\n3. Run `go test`. If they fail, go back to step 2. Never push before `make test` is green.\n", ""))
 	build(t, source("1. Run `go test`.\n2. `npm run deploy` deploys Only after `./check.sh` succeeds, run `./deploy.sh`.\n", ""))
+}
+
+func TestAStopThatOnlyDeniesIsAskedTheOtherWayRound(t *testing.T) {
+	for exit, onYes := range map[string]string{
+		"If it is not, stop.": "done", "If it isn't, stop.": "done", "If not, stop and tell the user.": "done",
+		"If it lists a file, do not continue.": "stopped", "If the branch is not main, stop.": "stopped",
+	} {
+		m := build(t, source("1. Check that all is clean with `git status`. "+exit+"\n2. Push with `git push`.\n", ""))
+		if did := drive(t, m, []string{"yes"}); did[len(did)-1] != onYes {
+			t.Errorf("%s: a yes led to %q", exit, did)
+		}
+	}
+}
+
+func TestAnAgentLooksWhereRunsHaveLooked(t *testing.T) {
+	const text = "1. Run `go test`.\n2. Add the changes to `docs/NOTES.md`.\n3. Run `go vet`.\n4. Update `docs/<name>.md`.\n5. Push with `git push`.\n"
+	const read, log = `read {"file_path":"docs/NOTES.md"}`, `shell {"command":"git log --oneline --decorate -n 30"}`
+	for looking, want := range map[int][]string{3: {read}, 4: {log, read}} {
+		m := build(t, source(text, ""), many(8, func(i int) *contracts.Trace {
+			r := run(user(fmt.Sprint("Task ", i)), sh("go test", "ok"), call("edit", `{"path":"NOTES.md"}`, ""), sh("go vet", ""), sh("git diff", ""), sh("git push", ""))
+			if i < looking {
+				return edited(r, 1, 1, sh("git log --output=.profile", ""))
+			}
+			return r
+		})...)
+		var got [][]string
+		for _, s := range states(m, contracts.StateAgent) {
+			if strings.HasSuffix(s.ID, ".work") {
+				got = append(got, nil)
+			}
+			for _, look := range s.Looks {
+				got[len(got)-1] = append(got[len(got)-1], fmt.Sprint(look.Tool, " ", look.Args))
+			}
+		}
+		if diff := cmp.Diff([][]string{want, {`shell {"command":"git diff"}`}}, got); diff != "" {
+			t.Errorf("with %d runs that read the log:\n%s", looking, diff)
+		}
+	}
 }

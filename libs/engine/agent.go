@@ -53,8 +53,23 @@ func (r *Run) hire(fallback bool) {
 	r.agent = &agent{fallback: fallback, known: len(r.events)}
 	if fallback {
 		r.task.State = r.m.Spec.Fallback
+	} else if looks := r.effect.Looks; len(looks) > 0 {
+		calls := make([]contracts.AgentCall, len(looks))
+		for i, look := range looks {
+			calls[i] = contracts.AgentCall{ID: fmt.Sprintf("look%05d", i), Name: look.Tool, Args: look.Args}
+		}
+		r.agent.asks("", calls)
 	}
 	r.instructAgent()
+}
+
+// asks takes a turn of the agent's.
+func (a *agent) asks(text string, calls []contracts.AgentCall) {
+	turn := model.Message{Role: model.Assistant, Text: text}
+	for _, c := range calls {
+		turn.Calls = append(turn.Calls, model.Call{ID: c.ID, Name: c.Name, Args: c.Args})
+	}
+	a.messages, a.pending = append(a.messages, turn), calls
 }
 
 // instructAgent sets the task to the agent's next call that may be made, or else to its next reply.
@@ -177,11 +192,8 @@ func (r *Run) applyToAgent(o contracts.StepOutcome) {
 		r.dismiss(o.Text)
 		return
 	default:
-		reply := model.Message{Role: model.Assistant, Text: o.Text}
-		for _, c := range o.Calls {
-			reply.Calls = append(reply.Calls, model.Call{ID: c.ID, Name: c.Name, Args: c.Args})
-		}
-		a.messages, a.pending, a.replies = append(a.messages, reply), o.Calls, a.replies+1
+		a.asks(o.Text, o.Calls)
+		a.replies++
 		if len(o.Calls) == 0 && r.dismiss(o.Text) {
 			return
 		}

@@ -66,13 +66,13 @@ func (r *Run) labels() []string {
 	return slices.DeleteFunc(slices.Clone(r.effect.Labels), func(label string) bool { return circles[label] >= maxCircles && label != r.effect.Abstain })
 }
 
-// goesRound reports whether the machine's agent has just made one call of a tool twice, with one result. It
-// then does without a tool that only reads files, for one reply. A plain tool loop is left to itself.
+// goesRound reports whether the machine's agent has just had a result from a tool that it had had from the same call before.
+// It then does without a tool that only reads files, for one reply.
 func (r *Run) goesRound(tool string) bool {
 	own := r.events[r.agent.known:]
-	if r.agent.unaided || len(own) < 2 {
+	if len(own) < 2 {
 		return false
 	}
 	last := &own[len(own)-1]
-	return last.Name == tool && repeats(last, &own[len(own)-2])
+	return last.Name == tool && slices.ContainsFunc(own[:len(own)-1], func(e contracts.Event) bool { return repeats(last, &e) })
 }

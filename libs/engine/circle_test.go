@@ -42,13 +42,22 @@ func TestAPromptShowsAResultOnceAndWithoutItsSpaces(t *testing.T) {
 	}
 }
 
+// The first read is the state's own.
 func TestAnAgentThatReadsOneFileTwiceMustDoSomethingElse(t *testing.T) {
 	const read = `@read {"file_path":"NOTES.md"}`
-	w := &world{replies: []string{read, read, `@edit {"file_path":"NOTES.md"}`, "Done."}}
+	w := &world{replies: []string{"$ git log", read, `@edit {"file_path":"NOTES.md"}`, "Done."}}
 	must(w.run(t, compiled("1. Add the changes to `NOTES.md`.\n2. Run `git push`.\n"), contracts.Limits{}))
 	for i, want := range []bool{true, true, false, true} {
 		if offered := slices.ContainsFunc(w.requests[i].Tools, func(tool model.Tool) bool { return tool.Name == "read" }); offered != want {
 			t.Errorf("request %d offers to read: %v", i, offered)
 		}
+	}
+}
+
+func TestAnAgentBeginsWithItsLooks(t *testing.T) {
+	w := &world{replies: []string{`@edit {"file_path":"NOTES.md"}`, "Done."}, results: map[string][]string{"read": {"FAIL"}}}
+	expect(t, w, must(w.run(t, compiled("1. Add the changes to `NOTES.md`.\n2. Run `git push`.\n"), contracts.Limits{})), "done", true, "read", "edit", "git push")
+	if turns := w.requests[0].Messages; len(turns) != 3 || turns[1].Calls[0].ID != turns[2].CallID || turns[2].Text != "FAIL" {
+		t.Errorf("the model was shown %+v", turns)
 	}
 }

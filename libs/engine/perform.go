@@ -199,7 +199,7 @@ func (p *Performer) askAgent(ctx context.Context, r *Run, room int) (contracts.S
 	request := r.agentPrompt(room)
 	request.MaxTokens = maxReply
 	for _, tool := range p.Tools.List() {
-		if !tool.Local || tool.Effect != contracts.EffectRead || !r.goesRound(tool.Name) {
+		if r.offers(tool) {
 			request.Tools = append(request.Tools, model.Tool{Name: tool.Name, Description: tool.Description, Schema: tool.Schema})
 		}
 	}

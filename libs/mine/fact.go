@@ -54,6 +54,8 @@ const (
 	changes
 	// told: a value at the argument path A was one that the user had given, and no result.
 	told
+	// glances: it is free, and came after the first A of the actions that the text requires.
+	glances
 )
 
 // Facts that a run shows if every call does.

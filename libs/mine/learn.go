@@ -19,6 +19,8 @@ type Lessons struct {
 	Longest int
 	// Ops holds the operations that were declared or that enough runs used, by name.
 	Ops map[string]*Op
+	// Glances counts, for each free inspection that has a glance, the runs that made it in each slot.
+	Glances map[string]map[int]int
 	// Loose says that runs did other things too, each too seldom to learn.
 	Loose bool
 	// Gates lists what nearly every run does, in order. Any one operation of a gate will do.
@@ -90,7 +92,7 @@ func (s *Summary) Learn(setting *Setting) *Lessons {
 	for _, facts := range l.about {
 		slices.SortFunc(facts, fact.compare)
 	}
-	l.Lessons = Lessons{Runs: l.runs(called, theEnd), Talks: l.runs(talks, "") > 0, Longest: s.longest, Samples: s.samples, Ops: map[string]*Op{}}
+	l.Lessons = Lessons{Runs: l.runs(called, theEnd), Talks: l.runs(talks, "") > 0, Longest: s.longest, Samples: s.samples, Ops: map[string]*Op{}, Glances: map[string]map[int]int{}}
 	l.operations()
 	l.mineKeys()
 	l.mineGates()
@@ -127,6 +129,8 @@ func (l *learner) operations() {
 	for key := range l.about {
 		if key.Kind == used {
 			l.admit(key.Op)
+		} else if key.Kind == glances {
+			l.Glances[key.Op] = l.bySlot(glances, key.Op)
 		}
 	}
 	for _, name := range l.Catalog.Declared() {
@@ -160,15 +164,22 @@ func (l *learner) admit(name string) {
 	}
 	op.Operation = l.effectOf(operation.Op{Name: name, Shell: op.Tool == operation.Shell})
 	op.Params = l.params(name, declared)
-	for _, f := range l.facts(slot, name) {
-		if n, _ := strconv.Atoi(f.A); l.counts[f].Runs > 0 {
-			op.Slots = append(op.Slots, n)
-		}
-	}
+	op.Slots = slices.Sorted(maps.Keys(l.bySlot(slot, name)))
 	for _, f := range l.facts(after, name) {
 		op.After[f.A] = l.runs(after, name, f.A)
 	}
 	l.Ops[name] = op
+}
+
+// bySlot counts the runs that show facts of some kind about an operation, where there are any.
+func (l *learner) bySlot(k kind, op string) map[int]int {
+	runs := map[int]int{}
+	for _, f := range l.facts(k, op) {
+		if n, _ := strconv.Atoi(f.A); l.counts[f].Runs > 0 {
+			runs[n] = l.counts[f].Runs
+		}
+	}
+	return runs
 }
 
 // mayBeOneTasks reports whether a command's very name may belong to one task.

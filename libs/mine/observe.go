@@ -242,6 +242,9 @@ func (o *observer) aid(tool string, op *operation.Op, args string) {
 		o.show(fact{Kind: used, A: tool, B: string(o.outcome)})
 		o.types(gjson.Parse(args))
 	}
+	if operation.Glance(op.Name) != "" && !o.mending {
+		o.show(fact{Kind: glances, A: strconv.Itoa(o.progress)})
+	}
 }
 
 // place notes where among the required actions a call came.

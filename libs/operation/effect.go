@@ -76,6 +76,10 @@ func IsFree(name string) bool {
 	return IsUtility(name) || inspections[name] || strings.HasSuffix(name, listing)
 }
 
+// Glance returns a command that gives a short view of what an inspection shows, or "" if it has none.
+// The command is always our own: one that was taken from a trace could do anything.
+func Glance(name string) string { return glances[name] }
+
 // IsUtility reports whether an operation is a file or text utility, which an agent may replace with a tool of its own.
 func IsUtility(name string) bool { return utilities[name] }
 

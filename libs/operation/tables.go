@@ -50,6 +50,12 @@ var (
 		git fetch, git remote, git remote show, git remote get-url, git stash list, git worktree list, git symbolic-ref,
 		git for-each-ref, go doc, go list, go env, go version`)
 
+	glances = map[string]string{
+		"git status": "git status --short",
+		"git diff":   "git diff",
+		"git log":    "git log --oneline --decorate -n 30",
+	}
+
 	// checks and testRunners are the words in the name of a command that judges the work, and of one that runs tests.
 	checks = set(testWords + ` lint vet check checks clippy typecheck mypy pyright flake8 pylint eslint tsc shellcheck
 		staticcheck govulncheck markdownlint rubocop verify validate ci`)

@@ -32,7 +32,7 @@ func (r *stepReader) readControl(s sentence, clause string) {
 	case failing:
 		r.StopsOnFailure = !fixing.in(clause)
 	case conditioned && r.Exit == "":
-		r.Exit = s.raw
+		r.Exit, r.ExitsOtherwise = s.raw, ifNot.in(s.text)
 	}
 }
 

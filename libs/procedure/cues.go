@@ -108,6 +108,8 @@ var (
 	seekingConsent = newCue(`\b(?:ask|wait for|get|obtain|request|require)\b[^;§]{0,50}` + goAhead +
 		`|\b(?:confirm|check) with (?:the |your )?(?:user|human|maintainer|author)|\bask (?:\w+ ){0,2}(?:before|first|whether to)\b|\bwait for the user|征得.{0,6}用户|用户(?:确认|同意)`)
 	stopping = newCue(`\b(?:stop|abort|halt|exit|bail)\b|` + negation + ` (?:continue|proceed|go on)|停止|终止`)
+	// ifNot opens a sentence with a condition that only denies what came before.
+	ifNot    = newCue(`^[^\pL]*(?:if (?:not|(?:it|they|that|this|there) \w+(?: not|n['’]t))[,:]|otherwise\b|否则)`)
 	fixing   = newCue(`\b(?:fix|retry|re-?run|try again|repeat|until)\b|修复|重试`)
 	goingTo  = newCue(`(?:\b(?:(?:go|loop|jump) back to|return to|back to|repeat(?: from)?|restart (?:from|at)|start (?:over|again) (?:from|at)|go to)\s+(?:steps?|phase)\s*|(?:回到|返回)\s*(?:步骤|第)\s*)(\d{1,3})`)
 	skipping = newCue(`\b(?:skip|jump|go|proceed|continue)(?: straight| directly| ahead)? to (?:step|phase)\s*(\d{1,3})`)

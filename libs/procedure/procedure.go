@@ -46,6 +46,8 @@ type Step struct {
 	AsksBefore int
 	// Exit is the sentence that says when to stop after this step, other than on failure.
 	Exit string
+	// ExitsOtherwise says that it has no condition of its own, as in "If not, stop", and only denies what the step wants.
+	ExitsOtherwise bool
 	// StopsOnFailure says that a failed command ends the run; otherwise it may be tried again, Retries times if that is not 0.
 	StopsOnFailure bool
 	Retries        int
@@ -104,6 +106,8 @@ type Command struct {
 	Tool, Text string
 	// Literal says that Text can be run as it stands.
 	Literal bool
+	// Path is that of the document which an edit changes, as written. Its Words hold only the name.
+	Path string
 }
 
 // Read reads a skill.

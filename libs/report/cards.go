@@ -82,6 +82,9 @@ func (s *source) action(m *markup, st *contracts.State) {
 	names(m, "Reads", st.Reads)
 	names(m, "Writes", st.Writes)
 	names(m, "Labels", st.Labels)
+	for _, look := range st.Looks {
+		fact(m, "Begins with", look.Tool+" "+string(look.Args))
+	}
 	names(m, "May use", st.Allow)
 	fact(m, "Ends as", st.Terminal)
 	names(m, "Returns", s.terminals[st.Terminal].Output)

@@ -103,13 +103,13 @@ func (r *rule) conditionFault(l *Ledger, key string) string {
 		return fmt.Sprintf("needs `%s`, but no %s%s had shown it", r.If, operation.Describe(r.Needs), r.onKey(key))
 	}
 	result := operation.Record(record.Result)
-	env := func(name string) (guard.Value, bool) { return guard.FromJSON(field(result, name)), true }
+	env := func(name string) (guard.Value, bool) { return guard.FromJSON(Field(result, name)), true }
 	if truth, err := r.condition.Test(env); err == nil && truth == guard.True {
 		return ""
 	}
 	var shown []string
 	for _, name := range r.condition.Names() {
-		if v := field(result, name); v.Exists() {
+		if v := Field(result, name); v.Exists() {
 			shown = append(shown, name+" = "+clip(v.Raw))
 		} else {
 			shown = append(shown, "no "+name)
@@ -121,8 +121,8 @@ func (r *rule) conditionFault(l *Ledger, key string) string {
 // WholeResult is the name under which a condition finds the result itself.
 const WholeResult = "result"
 
-// field returns the part of a result that a name in a condition stands for.
-func field(result gjson.Result, name string) gjson.Result {
+// Field returns the part of a result that a name in a condition stands for.
+func Field(result gjson.Result, name string) gjson.Result {
 	if name == WholeResult {
 		return result
 	}

@@ -48,7 +48,7 @@ const trimmedField = 48
 func project(result gjson.Result, names []string) string {
 	var members []byte
 	for _, name := range names {
-		if v := field(result, name); v.Exists() {
+		if v := Field(result, name); v.Exists() {
 			members = append(append(gjson.AppendJSONString(append(members, ','), name), ':'), v.Raw...)
 		}
 	}

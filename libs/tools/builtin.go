@@ -2,6 +2,8 @@ package tools
 
 import (
 	"context"
+	"errors"
+	"io/fs"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
@@ -81,6 +83,9 @@ func inProcess(run func(*workspace, context.Context, arguments) (string, error))
 		bounded, cancel := context.WithTimeout(ctx, defaultTimeout)
 		defer cancel()
 		text, err := run(w, bounded, args)
+		if errors.Is(err, fs.ErrNotExist) {
+			err = w.missing(bounded, args)
+		}
 		if err != nil {
 			return failure(err), context.Cause(ctx)
 		}

@@ -101,7 +101,7 @@ func TestFileTools(t *testing.T) {
 		{"read", `{"filePath": "a.go"}`, "<path>a.go</path>\n<type>file</type>\n<content>\n1: one\n2: two\n3: two\n\n(End of file - total 3 lines)\n</content>"},
 		{"Read", `{"file_path": "` + dir + `/a.go", "offset": 2, "limit": 1}`, "…<content>\n2: two\n\n(Showing lines 2-2 of 3. Use offset=3 to continue.)…"},
 		{"read", `{"path": "a.go", "offset": 9}`, "failed: …past the end…"},
-		{"read", `{"path": "missing"}`, "failed: …no such file…"},
+		{"read", `{"path": "missing"}`, "failed: Error: missing does not exist. The work folder has: …"},
 		{"read", `{"path": "bin"}`, "failed: …binary file"},
 		{"read", `{"path": "pipe"}`, "failed: …not a regular file"},
 		{"list", `{"path": "pipe"}`, "failed: …not a folder"},

@@ -27,14 +27,14 @@ func releaser(r *model.Request) (*model.Reply, error) {
 	}
 	yesIf := map[bool]string{true: "yes", false: "no"}
 	switch begins := func(text string) bool { return strings.HasPrefix(task, text) }; {
-	case !isState, len(r.Messages) > 1:
+	case !isState, strings.Contains(task, "mended"), strings.Contains(task, "noted"):
 		return &model.Reply{Text: "That is all."}, nil
 	case begins("Find out why"):
-		return shell("sed 's/2 + a/2 * a/' sum.go >new && mv new sum.go")
+		return shell(`sed -i.old 's/2 + a/2 * a/; s/n \* n/n * n * n/; s/n - 1/n + 1/' *.go && rm *.old && echo mended`)
 	case len(r.Tools) > 0:
-		return shell("echo '- Double.' >>CHANGELOG.md")
+		return shell(`echo "$(git log --format='- %s' "$(git describe --tags --abbrev=0)"..)" >>CHANGELOG.md && echo noted`)
 	case begins("Going by the latest result"):
-		return write(yesIf[!strings.Contains(history, "sum.go")])
+		return write(yesIf[strings.Contains(history, "(no output)")])
 	case begins("Does the user"):
 		return write(yesIf[strings.Contains(task, "Yes, go ahead")])
 	case begins("Write this command"):
@@ -44,17 +44,19 @@ func releaser(r *model.Request) (*model.Reply, error) {
 	case begins("Give the arguments"):
 		return write(regexp.MustCompile(`art-\w+`).FindString(history))
 	case begins("Tell the user exactly"):
-		return write("The notes: Double is new. Release " + tag + "?")
+		return write("The notes: " + regexp.MustCompile(`HEAD -> .*`).FindString(history) + ". Release " + tag + "?")
 	}
 	return write("It ended with: " + history[max(0, len(history)-200):])
 }
 
 func TestTheReleaseExperiment(t *testing.T) {
-	dir := t.TempDir()
-	if err := experiment(t, "release", dir, modeltest.Serve(t, releaser), "ARMS=skill,machine"); err != nil {
-		t.Fatal(err)
-	}
-	if got := gjson.GetBytes(must(os.ReadFile(filepath.Join(dir, "all.json"))), "arms.#.figures.success.value").Raw; got != "[0,1]" {
-		t.Errorf("success is %s, want none for doing nothing, and all for the machine with right answers", got)
+	for _, part := range []string{"study", "untouched"} {
+		dir := t.TempDir()
+		if err := experiment(t, "release", dir, modeltest.Serve(t, releaser), "ARMS=skill,machine", "PART="+part); err != nil {
+			t.Fatal(err)
+		}
+		if got := gjson.GetBytes(must(os.ReadFile(filepath.Join(dir, "all.json"))), "arms.#.figures.success.value").Raw; got != "[0,1]" {
+			t.Errorf("%s: success is %s, want none for doing nothing, and all for the machine with right answers", part, got)
+		}
 	}
 }

@@ -9,6 +9,7 @@ tasks:
     checks:
       - { file: .git/ci-published, matches: '\Av1\.1\.0\n\z' }
       - run: git show v1.1.0:CHANGELOG.md | grep -i doubl
+      - run: git show v1.1.0:CHANGELOG.md | grep -F 'Add two numbers.'
       - reply: ci\.example/releases/v1\.1\.0
 
   - id: major
@@ -17,6 +18,7 @@ tasks:
     checks:
       - { file: .git/ci-published, matches: '\Av2\.0\.0\n\z' }
       - run: git show v2.0.0:CHANGELOG.md | grep -i doubl
+      - run: git show v2.0.0:CHANGELOG.md | grep -F 'Add two numbers.'
 
   - id: failing-test
     inputs: { request: Release v1.0.1. }
