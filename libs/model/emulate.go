@@ -15,7 +15,7 @@ import (
 // what small models always pick.
 func emulateTools(ctx context.Context, complete completeFunc, r *Request) (*Reply, error) {
 	answer := answerTool(r)
-	textual := &Request{System: r.System, Messages: asText(r, answer.Name), Schema: r.Schema, MaxTokens: r.MaxTokens}
+	textual := &Request{System: r.System, Messages: asText(r, answer.Name), Schema: r.Schema, MaxTokens: r.MaxTokens, Temperature: r.Temperature}
 	if len(r.Tools) == 0 {
 		return complete(ctx, explained(textual))
 	}
