@@ -30,6 +30,9 @@ type Verdict struct {
 	Firings    []Firing `json:"firings,omitempty"`
 }
 
+// MisfitNoState begins the message of a misfit that names an operation which the machine lacks.
+const MisfitNoState = "the graph has no state for "
+
 // BreaksStated reports whether the trace breaks a stated rule.
 func (v *Verdict) BreaksStated() bool {
 	for i := range v.Findings {

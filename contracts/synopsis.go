@@ -11,7 +11,7 @@ type Synopsis struct {
 	// Steps and Rules count, by id, the runs that deviate from each.
 	Steps map[string]int `json:"steps"`
 	Rules map[string]int `json:"rules"`
-	// Misfits counts the runs that left the graph, by what was said of them.
+	// Misfits counts the runs that left the graph, by what was said of them. It may leave out those that name an operation with no state.
 	Misfits map[string]int `json:"misfits"`
 	// Guardrails is keyed by name.
 	Guardrails map[string]Activity `json:"guardrails"`

@@ -140,7 +140,7 @@ func (f *Follower) advance(op *operation.Op, result operation.Result) {
 	case hasState:
 		f.Misfit = fmt.Sprintf("the graph cannot run `%s` at this point", op.Name)
 	default:
-		f.Misfit = fmt.Sprintf("the graph has no state for `%s`", op.Name)
+		f.Misfit = contracts.MisfitNoState + "`" + op.Name + "`"
 	}
 }
 

@@ -200,7 +200,7 @@ func TestLargeArchiveGivesASmallPageThatKeepsRareFaults(t *testing.T) {
 	r[4999].Conforms = false
 	r[4999].Findings = []contracts.Deviation{{Message: "a rare fault", Rule: "must-2", Origin: contracts.OriginStated}}
 	page := render(t, chain(2), new(contracts.Check), r)
-	says(t, page, "1251 of 5000 runs broke a rule", "a rare fault", "and 1211 more runs", "and 980 rarer misfits")
+	says(t, page, "1251 of 5000 runs broke a rule", "a rare fault", "and 1211 more runs", "and 980 more runs")
 	if len(page) > 64<<10 {
 		t.Errorf("the page takes %d bytes", len(page))
 	}

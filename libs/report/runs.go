@@ -21,7 +21,9 @@ type runs struct {
 	Total               int
 	Conforming, Fitting share
 	Deviating           capped[trace]
-	Misfits             capped[*misfit]
+	// Misfits holds the commonest, and OtherMisfits counts the runs that have none of them.
+	Misfits      []*misfit
+	OtherMisfits int
 }
 
 // A trace is a run that broke a rule.
@@ -60,7 +62,10 @@ func (s *source) runs() runs {
 	for i, v := range telling.Shown {
 		r.Deviating.Shown = append(r.Deviating.Shown, trace{v.ID, v.Outcome, v.BreaksStated(), i < openTraces, s.deviations(v)})
 	}
-	r.Misfits = first(maxMisfits, s.misfits())
+	r.Misfits, r.OtherMisfits = first(maxMisfits, s.misfits()).Shown, r.Total-s.replay.Fitting
+	for _, group := range r.Misfits {
+		r.OtherMisfits -= group.Runs
+	}
 	return r
 }
 
@@ -119,7 +124,7 @@ func (s *source) misfits() []*misfit {
 	byMessage := map[string]*misfit{}
 	for _, v := range s.examples {
 		d := v.Misfit
-		if d == nil {
+		if d == nil || s.replay.Misfits[d.Message] == 0 {
 			continue
 		}
 		group := byMessage[d.Message]

@@ -4,7 +4,7 @@ import (
 	"github.com/skillwright/skillwright/contracts"
 )
 
-// Count returns a synopsis without examples, for a caller that has all the verdicts.
+// Count returns a synopsis without misfits or examples, for a caller that has all the verdicts.
 func Count(verdicts []contracts.Verdict) contracts.Synopsis {
 	s := contracts.Synopsis{Steps: map[string]int{}, Rules: map[string]int{}, Misfits: map[string]int{}, Guardrails: map[string]contracts.Activity{}}
 	for i := range verdicts {
@@ -26,9 +26,6 @@ func count(s *contracts.Synopsis, v *contracts.Verdict) {
 	}
 	if v.Outcome == contracts.OutcomeSuccess && v.BreaksStated() {
 		s.Contrary++
-	}
-	if v.Misfit != nil {
-		s.Misfits[v.Misfit.Message]++
 	}
 	steps, rules := map[string]bool{"": true}, map[string]bool{}
 	for _, d := range v.Findings {

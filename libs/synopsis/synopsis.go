@@ -27,6 +27,7 @@ type Builder struct {
 	// Each list of examples is sorted by digest.
 	stated, mined                 []example
 	byRule, byMisfit, byGuardrail map[string][]example
+	strange                       []string
 }
 
 type example struct {
@@ -39,7 +40,7 @@ func NewBuilder() *Builder {
 	return &Builder{counts: Count(nil), byRule: map[string][]example{}, byMisfit: map[string][]example{}, byGuardrail: map[string][]example{}}
 }
 
-// Add takes the verdict on a run that it has not seen, and may keep it.
+// Add takes the verdict on a run that it has not seen, as no archive holds one twice, and may keep it.
 func (b *Builder) Add(digest contracts.Digest, v *contracts.Verdict) {
 	count(&b.counts, v)
 	e := example{digest, v}
@@ -52,19 +53,23 @@ func (b *Builder) Add(digest contracts.Digest, v *contracts.Verdict) {
 		b.byRule[d.Rule] = e.join(b.byRule[d.Rule], 1)
 	}
 	if d := v.Misfit; d != nil {
-		b.byMisfit[d.Message] = e.join(b.byMisfit[d.Message], PerMisfit)
+		b.addMisfit(e, d.Message)
 	}
 	for f := range v.Fired() {
 		b.byGuardrail[f.Guardrail] = e.join(b.byGuardrail[f.Guardrail], PerGuardrail)
 	}
 }
 
-// join returns the least of a list and e.
 func (e example) join(list []example, most int) []example {
-	if i, found := slices.BinarySearchFunc(list, e, func(a, b example) int { return cmp.Compare(a.digest, b.digest) }); !found && i < most {
-		return slices.Insert(list[:min(len(list), most-1)], i, e)
+	return least(list, e, most, func(a, b example) int { return cmp.Compare(a.digest, b.digest) })
+}
+
+// least adds an item to a sorted set, which keeps only its first few.
+func least[T any](set []T, item T, most int, compare func(T, T) int) []T {
+	if i, found := slices.BinarySearchFunc(set, item, compare); !found && i < most {
+		return slices.Insert(set[:min(len(set), most-1)], i, item)
 	}
-	return list
+	return set
 }
 
 // Synopsis returns that of the runs. The builder must not be used again.

@@ -72,3 +72,22 @@ func TestEveryRunIsCountedAndFewAreKept(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func TestNamesOfOneTaskEachDoNotPileUp(t *testing.T) {
+	const known, short = "the graph cannot run `a-rather-long-name-of-a-known-tool` at this point", contracts.MisfitNoState + "`make`"
+	sum := func(seed uint64) contracts.Synopsis {
+		b := synopsis.NewBuilder()
+		for _, n := range rand.New(rand.NewPCG(seed, 1)).Perm(3000) {
+			message := []string{known, short, fmt.Sprintf("%s`./try_%d.sh`", contracts.MisfitNoState, n/6)}[n%3]
+			b.Add(contracts.DigestOf(fmt.Append(nil, n)), &contracts.Verdict{Misfit: &contracts.Deviation{Message: message}})
+		}
+		return b.Synopsis()
+	}
+	got := sum(1)
+	if diff := cmp.Diff(got, sum(2)); diff != "" {
+		t.Errorf("the order of the runs shows:\n%s", diff)
+	}
+	if m := got.Misfits; len(m) != synopsis.MaxStrange+1 || m[known] != 1000 || m[short] != 1000 || len(got.Examples) > synopsis.PerMisfit*len(m) {
+		t.Errorf("%d examples of %v", len(got.Examples), m)
+	}
+}
