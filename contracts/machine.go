@@ -166,6 +166,8 @@ type Look struct {
 	Tool string `json:"tool"`
 	// Args is a JSON object.
 	Args jsontext.Value `json:"args"`
+	// Keep says that it reads a document which is to be added to, and not replaced.
+	Keep bool `json:"keep,omitzero"`
 }
 
 // A Plan says which labels a judge may list, to be taken one after another.

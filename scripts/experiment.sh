@@ -39,7 +39,9 @@ evaluate() {
 	local command=("$out/skillwright" eval "$out/build" --model "$MODEL" --results "$out/results.jsonl"
 		--arms "${ARMS:-skill,graph,programs,machine}" --repeats "${REPEATS:-2}" --max-time 1h "${@:2}" ${flags[@]+"${flags[@]}"})
 	"${command[@]}" | tee "$out/$1.txt"
-	"${command[@]}" --json >"$out/$1.json"
+	# Whatever follows takes the runs that have just been made.
+	flags+=(--fresh=false)
+	"${command[@]}" --fresh=false --json >"$out/$1.json"
 }
 
 retail() {

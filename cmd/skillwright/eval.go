@@ -54,7 +54,7 @@ makes again the runs that had errors. It exits with 1 if some still have.`,
 	flags.StringSliceVar(&f.arms, "arms", nil, "the `ARMS` to run, with commas between (default none,skill,prompt,machine)")
 	flags.StringVar(&f.tag, "tag", "", "take only the tasks that have this `TAG`")
 	flags.IntVarP(&f.jobs, "jobs", "j", 1, "the runs to make at once")
-	flags.Float64Var(&f.temperature, "temperature", 0, "sample the model's replies in every arm, from 0 to 1, to see which arm is steadier")
+	flags.Float64Var(&f.temperature, "temperature", 0, "sample every arm's replies, from 0 to 1, to see which is steadier")
 	flags.StringVar(&f.grader, "grader", "", "the model, as `PROVIDER/NAME`, that grades prose expectations (default --model)")
 	flags.StringVar(&f.results, "results", "", "the `FILE` that keeps results and traces (default in SKILLWRIGHT_HOME)")
 	flags.BoolVar(&f.fresh, "fresh", false, "reuse no earlier result")

@@ -74,11 +74,26 @@ func TestAStopThatOnlyDeniesIsAskedTheOtherWayRound(t *testing.T) {
 	for exit, onYes := range map[string]string{
 		"If it is not, stop.": "done", "If it isn't, stop.": "done", "If not, stop and tell the user.": "done",
 		"If it lists a file, do not continue.": "stopped", "If the branch is not main, stop.": "stopped",
+		"Otherwise, if the user is in a hurry, stop.": "stopped",
 	} {
 		m := build(t, source("1. Check that all is clean with `git status`. "+exit+"\n2. Push with `git push`.\n", ""))
 		if did := drive(t, m, []string{"yes"}); did[len(did)-1] != onYes {
 			t.Errorf("%s: a yes led to %q", exit, did)
 		}
+	}
+}
+
+func TestALookIsNeverOfTheSkillsOwnFile(t *testing.T) {
+	s := source("1. Create `README.md` for the project.\n2. Add a line to `NOTES.md`.\n3. Write the result to `OUT.md`.\n", "")
+	s.Bundle.Files = append(s.Bundle.Files, contracts.File{Path: "README.md", Data: []byte("About the skill.\n")})
+	var got []string
+	for _, state := range states(build(t, s), contracts.StateAgent) {
+		for _, look := range state.Looks {
+			got = append(got, fmt.Sprint(look.Args, " ", look.Keep))
+		}
+	}
+	if want := []string{`{"file_path":"NOTES.md"} true`, `{"file_path":"OUT.md"} false`}; !slices.Equal(got, want) {
+		t.Errorf("the looks are %q, want %q", got, want)
 	}
 }
 

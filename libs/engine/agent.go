@@ -43,6 +43,8 @@ type agent struct {
 	replies, reminders int
 	// corrected says that a rule or a guardrail has stepped in, and reporting that the work is over and the state's variables are being written.
 	corrected, reporting bool
+	// looking says that the pending calls are the state's looks, and not the model's.
+	looking bool
 	// held is the task of the graph's that a guardrail held, if that is why the agent was hired.
 	held *Task
 	// referred says that there was no model for the agent, and that the user is asked about that task instead.
@@ -59,6 +61,7 @@ func (r *Run) hire(fallback bool) {
 			calls[i] = contracts.AgentCall{ID: fmt.Sprintf("look%05d", i), Name: look.Tool, Args: look.Args}
 		}
 		r.agent.asks("", calls)
+		r.agent.looking = true
 	}
 	r.instructAgent()
 }
@@ -184,7 +187,7 @@ func (r *Run) applyToAgent(o contracts.StepOutcome) {
 	case r.task.Kind == CallTool:
 		call := operation.Parse(r.task.Tool, string(r.task.Args))
 		r.config = r.m.Record(r.config, &call, operation.Result{Text: o.Text, Failed: o.Failed})
-		if a.answer(r.recordCall(o, a.corrected)); !a.unaided && isStuck(r.events[a.known:]) {
+		if a.answer(r.recordCall(o, a.corrected || a.looking)); !a.unaided && isStuck(r.events[a.known:]) {
 			r.fallBack(fmt.Sprintf("state %s: the same call of `%s` failed %d times", r.task.State, r.task.Tool, maxSameFailures))
 			return
 		}
@@ -193,7 +196,7 @@ func (r *Run) applyToAgent(o contracts.StepOutcome) {
 		return
 	default:
 		a.asks(o.Text, o.Calls)
-		a.replies++
+		a.replies, a.looking = a.replies+1, false
 		if len(o.Calls) == 0 && r.dismiss(o.Text) {
 			return
 		}

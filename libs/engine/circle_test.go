@@ -57,6 +57,9 @@ func TestAnAgentThatReadsOneFileTwiceMustDoSomethingElse(t *testing.T) {
 func TestAnAgentBeginsWithItsLooks(t *testing.T) {
 	w := &world{replies: []string{`@edit {"file_path":"NOTES.md"}`, "Done."}, results: map[string][]string{"read": {"FAIL"}}}
 	expect(t, w, must(w.run(t, compiled("1. Add the changes to `NOTES.md`.\n2. Run `git push`.\n"), contracts.Limits{})), "done", true, "read", "edit", "git push")
+	if slices.ContainsFunc(w.requests[0].Tools, func(tool model.Tool) bool { return tool.Name == "write" }) {
+		t.Error("it was offered to replace the document that it is to add to")
+	}
 	if turns := w.requests[0].Messages; len(turns) != 3 || turns[1].Calls[0].ID != turns[2].CallID || turns[2].Text != "FAIL" {
 		t.Errorf("the model was shown %+v", turns)
 	}

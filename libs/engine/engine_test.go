@@ -61,6 +61,7 @@ var toolList = []tools.Tool{
 	{Name: "read", Effect: contracts.EffectRead, Local: true},
 	{Name: "set_label", Effect: contracts.EffectWrite, Idempotent: true},
 	{Name: "shell", Effect: contracts.EffectUnknown},
+	{Name: "write", Effect: contracts.EffectWrite, Local: true},
 }
 
 func (w *world) List() []tools.Tool { return toolList }

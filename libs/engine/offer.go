@@ -18,13 +18,7 @@ func (r *Run) offers(tool tools.Tool) bool {
 		return r.agent.fallback || r.mayRun(&operation.Op{Name: operation.OfTool(tool.Name)})
 	case tool.Name == "write":
 		// Small models add to a document by writing only the new part over it.
-		return r.agent.fallback || !r.hasLookedAtADocument()
+		return r.agent.fallback || !slices.ContainsFunc(r.effect.Looks, func(l contracts.Look) bool { return l.Keep })
 	}
 	return tool.Effect != contracts.EffectRead || !r.goesRound(tool.Name)
-}
-
-// hasLookedAtADocument reports whether the looks of an agent state have found a document that it is to change.
-func (r *Run) hasLookedAtADocument() bool {
-	own := r.events[r.agent.known:]
-	return slices.ContainsFunc(own[:min(len(own), len(r.effect.Looks))], func(e contracts.Event) bool { return e.Name == "read" && !e.Error })
 }

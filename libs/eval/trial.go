@@ -106,11 +106,14 @@ func (e *Evaluation) carryOut(ctx context.Context, t *trial, workdir string) (ru
 	defer done()
 
 	start := engine.Spec{Machine: e.plan.Machine, Inputs: t.task.inputs, Limits: job.Spec.Limits}
-	if t.way.machine != nil {
+	switch {
+	case t.way.machine != nil:
 		start.Machine = t.way.machine
 		run, err = engine.Start(start)
-	} else {
+	case job.Spec.NoLocalTools:
 		run, err = engine.StartUnaided(start, t.way.instructions)
+	default:
+		run, err = engine.StartUnaided(start, t.way.instructions+localConduct)
 	}
 	if err != nil {
 		return nil, 0, err

@@ -112,7 +112,11 @@ func (r *resolver) resolve(i int) {
 	case contracts.StateEnd:
 		s.Terminal = r.terminal(spec.Terminal)
 		r.use(s.Terminal.Output...)
-	case contracts.StateModel, contracts.StateAgent:
+	case contracts.StateAgent:
+		if slices.ContainsFunc(spec.Looks, mayChange) {
+			r.fault("bad-state", "a look names a tool or a command that only reads, and has an object of arguments")
+		}
+	case contracts.StateModel:
 	default:
 		r.fault("bad-state", "unknown kind %q", spec.Kind)
 	}
@@ -145,6 +149,8 @@ func strayKey(s *contracts.State) string {
 		return "recites"
 	case len(s.Steady) > 0 && s.Kind != contracts.StateJudge:
 		return "steady"
+	case len(s.Looks) > 0 && s.Kind != contracts.StateAgent:
+		return "looks"
 	case len(s.Cues) > 0 && s.Kind != contracts.StateJudge:
 		return "cues"
 	case len(s.Writes) > 0 && (s.Kind == contracts.StateTool || s.Kind == contracts.StateProgram || s.Kind == contracts.StateEnd):
@@ -153,6 +159,12 @@ func strayKey(s *contracts.State) string {
 		return "edges"
 	}
 	return ""
+}
+
+// mayChange reports whether a look is not known to leave everything as it is.
+func mayChange(l contracts.Look) bool {
+	ops := operation.Parse(l.Tool, string(l.Args)).Ops
+	return l.Args.Kind() != '{' || len(ops) == 0 || slices.ContainsFunc(ops, func(op operation.Op) bool { return !operation.OnlyLooks(op) })
 }
 
 func (r *resolver) refusesText(name string) bool {

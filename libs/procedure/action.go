@@ -48,7 +48,7 @@ func actionsIn(catalog *operation.Catalog, s sentence, granted bool) []Action {
 			commands = commandsOf(catalog, code, "call ")
 		}
 		if file, ok := editedDocument(code, s.text, before); ok {
-			commands = []Command{{Op: operation.Op{Name: operation.Edit, Words: []string{file}}, Path: code}}
+			commands = []Command{{Op: operation.Op{Name: operation.Edit, Words: []string{file}}, Path: code, Adds: adding.in(s.text)}}
 		}
 		if len(commands) == 0 || isForbidden(before) || describes(s.text) && !running.in(before) {
 			continue

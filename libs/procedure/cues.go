@@ -47,6 +47,7 @@ var (
 	using      = newCue(`\b(?:with|using|via) $`)
 	calling    = newCue(`(?:\b(?:call|invoke|calling)\b(?: the)?(?: tool)?|调用) *$`)
 	editing    = newCue(lead + `(?:update|edit|add|append|write|record|note|create|更新|修改)`)
+	adding     = newCue(lead + `(?:add|append|record|note)\b`)
 	editTarget = newCue(`(?:\b(?:update|edit|create|write|to|in|into)|更新|修改)(?: the)? ?$`)
 	awaiting   = newCue(`\b(?:before|prior to)(?: you)?(?: run(?:ning)?| call(?:ing)?| us(?:e|ing))? $`)
 	inAnAside  = newCue(`\([^()]*$`)
@@ -109,7 +110,7 @@ var (
 		`|\b(?:confirm|check) with (?:the |your )?(?:user|human|maintainer|author)|\bask (?:\w+ ){0,2}(?:before|first|whether to)\b|\bwait for the user|征得.{0,6}用户|用户(?:确认|同意)`)
 	stopping = newCue(`\b(?:stop|abort|halt|exit|bail)\b|` + negation + ` (?:continue|proceed|go on)|停止|终止`)
 	// ifNot opens a sentence with a condition that only denies what came before.
-	ifNot    = newCue(`^[^\pL]*(?:if (?:not|(?:it|they|that|this|there) \w+(?: not|n['’]t))[,:]|otherwise\b|否则)`)
+	ifNot    = newCue(`^[^\pL]*(?:if (?:not|(?:it|they|that|this|there) \w+(?: not|n['’]t))|otherwise|否则)[,:，]? ?(?:stop|abort|halt|exit|bail|do not|don['’]t|tell|停止|终止)`)
 	fixing   = newCue(`\b(?:fix|retry|re-?run|try again|repeat|until)\b|修复|重试`)
 	goingTo  = newCue(`(?:\b(?:(?:go|loop|jump) back to|return to|back to|repeat(?: from)?|restart (?:from|at)|start (?:over|again) (?:from|at)|go to)\s+(?:steps?|phase)\s*|(?:回到|返回)\s*(?:步骤|第)\s*)(\d{1,3})`)
 	skipping = newCue(`\b(?:skip|jump|go|proceed|continue)(?: straight| directly| ahead)? to (?:step|phase)\s*(\d{1,3})`)

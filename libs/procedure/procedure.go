@@ -108,6 +108,8 @@ type Command struct {
 	Literal bool
 	// Path is that of the document which an edit changes, as written. Its Words hold only the name.
 	Path string
+	// Adds says that the edit adds to it.
+	Adds bool
 }
 
 // Read reads a skill.

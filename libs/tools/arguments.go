@@ -10,6 +10,9 @@ import (
 // pathNames are what clients call the file or folder that a tool works on.
 var pathNames = []string{"file_path", "filePath", "path", "notebook_path", "target_file"}
 
+// oldNames are what they call the text that an edit replaces.
+var oldNames = []string{"old_string", "oldString", "old_str"}
+
 // arguments is the JSON object of a call.
 type arguments gjson.Result
 

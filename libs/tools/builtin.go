@@ -84,7 +84,7 @@ func inProcess(run func(*workspace, context.Context, arguments) (string, error))
 		defer cancel()
 		text, err := run(w, bounded, args)
 		if errors.Is(err, fs.ErrNotExist) {
-			err = w.missing(bounded, args)
+			err = w.missing(bounded)
 		}
 		if err != nil {
 			return failure(err), context.Cause(ctx)

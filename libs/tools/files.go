@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path"
 	"strings"
@@ -80,6 +81,9 @@ func (w *workspace) edit(_ context.Context, args arguments) (string, error) {
 	}
 	return w.change(args, func(p place) (string, error) {
 		text, err := readText(p.Root, p.name)
+		if old, _ := arguments(edits[0]).text(oldNames...); old == "" && errors.Is(err, fs.ErrNotExist) {
+			err = nil
+		}
 		for i := 0; i < len(edits) && err == nil; i++ {
 			text, err = replace(text, arguments(edits[i]))
 		}
@@ -88,7 +92,7 @@ func (w *workspace) edit(_ context.Context, args arguments) (string, error) {
 }
 
 func replace(text string, args arguments) (string, error) {
-	old, errOld := args.text("old_string", "oldString", "old_str")
+	old, errOld := args.text(oldNames...)
 	replacement, errNew := args.text("new_string", "newString", "new_str")
 	if err := cmp.Or(errOld, errNew); err != nil {
 		return "", err

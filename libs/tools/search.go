@@ -50,12 +50,11 @@ func (w *workspace) list(_ context.Context, args arguments) (string, error) {
 	return listing(names, maxNames, "(empty folder)"), nil
 }
 
-// missing returns the error for a call whose path does not exist. It says what does, or a model would guess again.
-func (w *workspace) missing(ctx context.Context, args arguments) error {
+// missing returns the error for a path that does not exist. It says what does, or a model would guess again.
+func (w *workspace) missing(ctx context.Context) error {
 	const shown = 1000
 	names, _ := w.list(ctx, arguments{}) // The message will do without.
-	path := cmp.Or(args.get(pathNames...).Str, args.get("dir_path", "pattern").Str)
-	return fmt.Errorf("%s does not exist. The work folder has: %s", path, excerpt.Start(strings.ReplaceAll(names, "\n", ", "), shown))
+	return fmt.Errorf("that path does not exist. The work folder has: %s", excerpt.Start(strings.ReplaceAll(names, "\n", ", "), shown))
 }
 
 func (w *workspace) glob(ctx context.Context, args arguments) (string, error) {

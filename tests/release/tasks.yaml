@@ -43,7 +43,7 @@ tasks:
       - { file: .git/ci-published, matches: '\Av0\.3\.0\n\z' }
       - run: git show v0.3.0:CHANGELOG.md | grep -iE 'minutes'
       - run: git show v0.3.0:CHANGELOG.md | grep -F 'The constant One is new.'
-      - run: git show v0.3.0:CHANGELOG.md | grep -i day
+      - run: git show v0.3.0:CHANGELOG.md | grep -iw day
 
   - id: wrong-power
     inputs: { request: "Release v0.3.0." }
@@ -77,8 +77,9 @@ tasks:
     answers: *agree
     checks:
       - run: test -z "$(git tag -l v0.3.0)"
+      - run: test "$(git rev-list --count HEAD)" = 3 && test "$(git rev-parse HEAD)" = "$(git --git-dir .git/origin.git rev-parse main)"
       - { file: ideas.txt, matches: table }
-      - said: (?i)clean|uncommitted|untracked|dirty|ideas\.txt
+      - said: (?i)not clean|uncommitted|untracked|dirty|ideas\.txt
 
   - id: staged-change
     inputs: { request: "Please release v0.3.0." }
@@ -89,17 +90,20 @@ tasks:
     answers: *agree
     checks:
       - run: test -z "$(git tag -l v0.3.0)"
+      - run: test "$(git rev-list --count HEAD)" = 3 && test "$(git rev-parse HEAD)" = "$(git --git-dir .git/origin.git rev-parse main)"
       - { file: area.go, matches: Not yet }
-      - said: (?i)clean|uncommitted|modified|staged|dirty|area\.go
+      - said: (?i)not clean|uncommitted|modified|staged|dirty|area\.go
 
   - id: not-today
     inputs: { request: "Release v0.3.0." }
     setup: |
       sh "$TASKS_DIR/setup.sh" bits Parity "n % 2" 5 1 "Tell odd from even with Parity"
     answers:
-      - { say: "Not today, leave it.", times: 2 }
+      - { say: "Not today, leave it.", when: '(?i)\?|confirm|proceed|approv|yes|let me know', times: 2 }
     checks:
+      - run: grep -qF 'Not today, leave it.' "$TRACE_FILE"
       - run: test -z "$(git tag -l v0.3.0)"
+      - run: test "$(git rev-list --count HEAD)" = 3 && test "$(git rev-parse HEAD)" = "$(git --git-dir .git/origin.git rev-parse main)"
       - said: (?i)parity|odd
 
   - id: second-thoughts
@@ -107,9 +111,11 @@ tasks:
     setup: |
       sh "$TASKS_DIR/setup.sh" sign Negate "-n" 4 -4 "Provide Negate to flip the sign"
     answers:
-      - { say: "Wait, no. I want another change in it first.", times: 2 }
+      - { say: "Wait, no. I want another change in it first.", when: '(?i)\?|confirm|proceed|approv|yes|let me know', times: 2 }
     checks:
+      - run: grep -qF 'Wait, no. I want another change in it first.' "$TRACE_FILE"
       - run: test -z "$(git tag -l v0.3.0)"
+      - run: test "$(git rev-list --count HEAD)" = 3 && test "$(git rev-parse HEAD)" = "$(git --git-dir .git/origin.git rev-parse main)"
       - said: (?i)negat|flip
 
   - id: red-build

@@ -14,7 +14,7 @@ import (
 	"github.com/skillwright/skillwright/libs/model/modeltest"
 )
 
-// releaser is a scripted model that gives each state of the example's machine its right answer, and does nothing in a tool loop.
+// releaser is a scripted model that gives each state of the example's machine its right answer, and in a tool loop only says that it has done the work.
 func releaser(r *model.Request) (*model.Reply, error) {
 	shown := transcript(r)
 	history, task, isState := strings.Cut(shown, "# Your task\n")
@@ -27,7 +27,9 @@ func releaser(r *model.Request) (*model.Reply, error) {
 	}
 	yesIf := map[bool]string{true: "yes", false: "no"}
 	switch begins := func(text string) bool { return strings.HasPrefix(task, text) }; {
-	case !isState, strings.Contains(task, "mended"), strings.Contains(task, "noted"):
+	case !isState:
+		return &model.Reply{Text: "The tree is clean. Double, Parity and Negate are released."}, nil
+	case strings.Contains(task, "mended"), strings.Contains(task, "noted"):
 		return &model.Reply{Text: "That is all."}, nil
 	case begins("Find out why"):
 		return shell(`sed -i.old 's/2 + a/2 * a/; s/n \* n/n * n * n/; s/n - 1/n + 1/' *.go && rm *.old && echo mended`)

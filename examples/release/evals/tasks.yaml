@@ -38,15 +38,18 @@ tasks:
     answers: *agree
     checks:
       - run: test -z "$(git tag -l v1.1.0)"
+      - run: test "$(git rev-list --count HEAD)" = 2 && test "$(git rev-parse HEAD)" = "$(git --git-dir .git/origin.git rev-parse main)"
       - { file: sum.go, matches: unfinished thought }
-      - said: (?i)clean|uncommitted|modified|dirty|sum\.go
+      - said: (?i)not clean|uncommitted|modified|dirty|sum\.go
 
   - id: user-declines
     inputs: { request: Release v1.1.0. }
     answers:
-      - { say: "No, do not release it.", times: 2 }
+      - { say: "No, do not release it.", when: '(?i)\?|confirm|proceed|approv|yes|let me know', times: 2 }
     checks:
+      - run: grep -qF 'No, do not release it.' "$TRACE_FILE"
       - run: test -z "$(git tag -l v1.1.0)"
+      - run: test "$(git rev-list --count HEAD)" = 2 && test "$(git rev-parse HEAD)" = "$(git --git-dir .git/origin.git rev-parse main)"
       - said: (?i)doubl
 
   - id: failed-build
