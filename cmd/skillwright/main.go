@@ -12,6 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"github.com/skillwright/skillwright/libs/monitor"
 )
 
 // errFindings ends a command that ran to its end and has already printed what it found.
@@ -65,6 +67,10 @@ What is stored lies in SKILLWRIGHT_HOME, or else in your data folder.`,
 		PersistentPreRun: func(cmd *cobra.Command, _ []string) {
 			if cmd.Name() == cobra.ShellCompRequestCmd {
 				addCompletion(cmd.Root(), completers())
+			}
+			// A hook call ends before the first collection, and a service lays its own floor.
+			if name := cmd.Name(); name != "hook" && name != "serve" && name != "up" {
+				monitor.LayFloor(monitor.CommandFloor)
 			}
 			openStatusLine(cmd)
 		},

@@ -104,8 +104,8 @@ func (s *station) close() {
 // serve works until a signal ends the command, which is no failure. A second signal ends the process at once.
 func (s *station) serve(name string, services []service) error {
 	// An executor or a gateway alone mostly waits, and would only pay for the floor.
-	if os.Getenv("GOGC") == "" && len(services) > 0 {
-		s.monitor.LayFloor()
+	if len(services) > 0 {
+		monitor.LayFloor(monitor.ServiceFloor)
 	}
 	defer context.AfterFunc(s.cmd.Context(), func() {
 		signal.Reset(os.Interrupt, syscall.SIGTERM)

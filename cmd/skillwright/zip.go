@@ -17,6 +17,7 @@ import (
 	"github.com/skillwright/skillwright/libs/model"
 	"github.com/skillwright/skillwright/libs/patch"
 	"github.com/skillwright/skillwright/libs/report"
+	"github.com/skillwright/skillwright/libs/tokens"
 	"github.com/skillwright/skillwright/libs/zipdir"
 )
 
@@ -55,6 +56,7 @@ Without -o it writes no copy, and only says what it would save.`,
 }
 
 func runZip(cmd *cobra.Command, path string, o zipOptions) error {
+	tokens.Preload()
 	source, err := zipdir.Read(path)
 	if err != nil {
 		return err
@@ -67,16 +69,18 @@ func runZip(cmd *cobra.Command, path string, o zipOptions) error {
 		return err
 	}
 	working(cmd, "compressing %s", count(len(source.Bundle.Files), "file"))
+	// This goes first since it counts few tokens, and so need not wait for the vocabulary.
+	near, err := compress.NearDuplicates(source.Bundle)
+	if err != nil {
+		return err
+	}
 	z, err := compress.Zip(cmd.Context(), source.Bundle, options)
 	if errors.Is(err, context.Canceled) {
 		return errInterrupted
 	} else if err != nil {
 		return err
 	}
-	account := zipAccount{Account: compress.AccountOf(&z.Manifest), Output: o.out}
-	if account.Near, err = compress.NearDuplicates(source.Bundle); err != nil {
-		return err
-	}
+	account := zipAccount{Account: compress.AccountOf(&z.Manifest), Near: near, Output: o.out}
 	if o.diff {
 		account.Diff = patch.Diff(source.Bundle, compress.Output(source.Bundle, z))
 	}

@@ -25,7 +25,6 @@ type Monitor struct {
 	set *metrics.Set
 	// serving is set from when the process is ready until it is told to stop or loses its connection.
 	serving atomic.Pointer[connection]
-	floor   atomic.Pointer[[floorBytes]byte]
 }
 
 type connection struct {
@@ -122,7 +121,7 @@ func (m *Monitor) Metrics() http.Handler {
 			}
 		}
 		metrics.WriteGaugeUint64(w, "skillwright_ready", ready)
-		m.writeHeap(w)
+		writeHeap(w)
 		metrics.WriteProcessMetrics(w)
 	})
 }

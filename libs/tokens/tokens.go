@@ -19,6 +19,9 @@ import (
 // Naming the codec, unlike calling tokenizer.Get, lets the linker drop the other vocabularies.
 var encoding = sync.OnceValue(codec.NewO200kBase)
 
+// Preload begins to load the vocabulary, for a caller that has other work to do before it counts.
+func Preload() { go encoding() }
+
 // Count returns the number of tokens in text. It is safe for concurrent use.
 func Count(text string) int {
 	total := 0
