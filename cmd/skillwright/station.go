@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/http/pprof"
 	"os"
 	"os/signal"
 	"sync/atomic"
@@ -37,7 +38,7 @@ type duty func(ctx context.Context, n node, ready func()) error
 
 // asStation makes cmd run some services, and the duties that equip, if it is set, gives it. name is how its log speaks of it.
 func asStation(cmd *cobra.Command, name string, services []service, equip func(*station) error) *cobra.Command {
-	address := cmd.Flags().String("monitor", "", "serve /healthz, /readyz and /metrics on this `ADDR`, with no token (SKILLWRIGHT_MONITOR)")
+	address := cmd.Flags().String("monitor", "", "serve /healthz, /readyz, /metrics and a heap profile on this `ADDR`, with no token (SKILLWRIGHT_MONITOR)")
 	drain := cmd.Flags().Duration("drain", 20*time.Second, "how long work in hand may go on after SIGTERM")
 	cmd.Args = cobra.NoArgs
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
@@ -86,6 +87,7 @@ func (s *station) openMonitor(address string) error {
 	}
 	mux := s.monitor.Probes()
 	mux.Handle("GET /metrics", s.monitor.Metrics())
+	mux.Handle("GET /debug/pprof/heap", pprof.Handler("heap"))
 	port, err := httpserver.Listen(address, mux, s.config.Log)
 	if err != nil {
 		return fmt.Errorf("--monitor: %w", err)
