@@ -46,8 +46,10 @@ func writtenFiles(op Op, redirected []string) []string {
 	case len(redirected) == 0 || !utilities[op.Name]:
 		return nil
 	}
-	return slices.DeleteFunc(append(files, redirected...), func(file string) bool { return strings.HasPrefix(file, "/dev/") })
+	return slices.DeleteFunc(append(files, redirected...), isDevice)
 }
+
+func isDevice(file string) bool { return strings.HasPrefix(file, "/dev/") }
 
 func isInPlace(flag string) bool {
 	return strings.HasPrefix(flag, "-i") || strings.HasPrefix(flag, "-pi") || flag == "--in-place"

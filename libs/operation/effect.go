@@ -120,7 +120,10 @@ func eachWord(text string) iter.Seq[string] {
 var harmlessChecks = []string{"go test", "go vet", "cargo test", "cargo check", "cargo clippy", "pytest", "mypy"}
 
 // OnlyLooks reports whether a command that counts as a read can be relied on to change
-// nothing. A guess from a name cannot, and nor can a utility that is able to run other commands.
+// nothing. A guess from a name cannot, and nor can a utility that is able to run other commands, or any whose output goes to a file.
 func OnlyLooks(op Op) bool {
+	if op.saved {
+		return false
+	}
 	return slices.Contains(harmlessChecks, op.Name) || IsFree(op.Name) && !slices.Contains([]string{"find", "fd", "awk", "sed", "tee", "sort"}, op.Name)
 }

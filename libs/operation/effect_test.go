@@ -67,3 +67,22 @@ func TestChecks(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyLooks(t *testing.T) {
+	for script, want := range map[string]bool{
+		"git log":                       true,
+		"git log 2>/dev/null":           true,
+		"go test ./... 2>&1":            true,
+		"git log <a":                    true,
+		"git log >>a":                   false,
+		"git log 2>a":                   false,
+		"go test ./... &>>a":            false,
+		"{ git diff || exit 1; } >>a":   false,
+		"bash -c 'git status' >| a":     false,
+		"find . -exec ./mend.sh {} \\;": false,
+	} {
+		if got := OnlyLooks(bash(script).Ops[0]); got != want {
+			t.Errorf("%s: only looks = %v, want %v", script, got, want)
+		}
+	}
+}

@@ -1,6 +1,6 @@
 package operation
 
-// A position says how a command's exit status bears on its neighbours and on the script's.
+// A position says how a command's exit status bears on its neighbours and on the script's, and where its output goes.
 type position struct {
 	// chained says that it runs only if the command before it succeeded.
 	chained bool
@@ -10,6 +10,8 @@ type position struct {
 	ignored bool
 	// fed says that it reads the output of the command before it.
 	fed bool
+	// saved says that some of its output goes to a file.
+	saved bool
 }
 
 // and returns the positions on both sides of &&.

@@ -76,6 +76,7 @@ func (w *walker) statement(s *syntax.Stmt, at position) {
 	if s.Negated || s.Background {
 		at = at.detached()
 	}
+	at.saved = at.saved || slices.ContainsFunc(s.Redirs, savesOutput)
 	if first := len(w.ops); s.Background && !w.waits {
 		// Starting a check shows nothing of how it went.
 		defer func() { w.ops = append(w.ops[:first], slices.DeleteFunc(w.ops[first:], IsCheck)...) }()
@@ -117,7 +118,7 @@ func (w *walker) binary(cmd *syntax.BinaryCmd, at position) {
 		left, right = at.pipe(w.pipefail)
 	case exits(cmd.Y):
 		// `A || exit 1` is `set -e` by hand: A answers for the script, and guards what follows.
-		w.statement(cmd.X, position{chained: at.chained})
+		w.statement(cmd.X, position{chained: at.chained, saved: at.saved})
 		w.errexit = true
 		return
 	default:
@@ -200,6 +201,11 @@ func (w *walker) logs(at position) bool {
 		}
 	}
 	return false
+}
+
+func savesOutput(r *syntax.Redirect) bool {
+	writing := []syntax.RedirOperator{syntax.RdrOut, syntax.AppOut, syntax.RdrClob, syntax.RdrAll, syntax.AppAll}
+	return slices.Contains(writing, r.Op) && !isDevice(textOf(r.Word.Parts))
 }
 
 func outputFiles(redirects []*syntax.Redirect) []string {
