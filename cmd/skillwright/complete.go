@@ -88,7 +88,9 @@ func addCompletion(cmd *cobra.Command, known map[string]cobra.CompletionFunc) {
 		return cobra.NoFileCompletions
 	}
 	cmd.Flags().VisitAll(func(f *pflag.Flag) {
-		if placeholder, _ := pflag.UnquoteUsage(f); f.NoOptDefVal == "" {
+		placeholder, usage := pflag.UnquoteUsage(f)
+		f.Usage = usage // The shell shows it as it stands.
+		if f.NoOptDefVal == "" {
 			_ = cmd.RegisterFlagCompletionFunc(f.Name, completer(placeholder)) // The flag exists, and has none yet.
 		}
 	})

@@ -36,7 +36,7 @@ func TestEveryCommandHasHelp(t *testing.T) {
 
 func TestEveryValueIsCompleted(t *testing.T) {
 	// Nothing can be offered for these.
-	free := []string{"", "int", "uint", "duration", "ADDR", "HOST", "POOL", "SERVICE", "TAG", "TEXT", "TOKENS", "WORD"}
+	free := []string{"", "int", "uint", "float", "duration", "ADDR", "HOST", "POOL", "SERVICE", "TAG", "TEXT", "TOKENS", "WORD"}
 	known := completers()
 	for cmd := range commands(newRoot()) {
 		names, _ := placeholders(cmd)
