@@ -127,9 +127,10 @@ const (
 
 func (l *learner) operations() {
 	for key := range l.about {
-		if key.Kind == used {
+		switch key.Kind {
+		case used:
 			l.admit(key.Op)
-		} else if key.Kind == glances {
+		case glances:
 			l.Glances[key.Op] = l.bySlot(glances, key.Op)
 		}
 	}
