@@ -171,10 +171,11 @@ func (e *Evaluation) Run(ctx context.Context, log *Log, observe func(Progress)) 
 }
 
 // trials returns every run of the plan. The arms alternate, so that a server's slow hour falls on them all.
+// The runs of a task stand together, so that the server still has their prompts in its cache.
 func (e *Evaluation) trials() []*trial {
 	var trials []*trial
-	for repeat := range e.plan.Repeats {
-		for i, task := range e.plan.Suite.tasks {
+	for i, task := range e.plan.Suite.tasks {
+		for repeat := range e.plan.Repeats {
 			for _, arm := range e.arms {
 				trials = append(trials, &trial{place: place{e.keys[i], arm.name, repeat + 1}, task: task, way: arm})
 			}
