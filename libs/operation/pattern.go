@@ -105,22 +105,31 @@ func (op *Op) has(word string) bool {
 }
 
 // Describe words patterns for a person, joined by "or".
-func Describe(patterns []contracts.Pattern) string {
+func Describe(patterns []contracts.Pattern) string { return describe(patterns, true) }
+
+// Noun is Describe without articles, to stand after a word such as "no" or "latest".
+func Noun(patterns []contracts.Pattern) string { return describe(patterns, false) }
+
+func describe(patterns []contracts.Pattern, articles bool) string {
 	names := make([]string, len(patterns))
 	for i, p := range patterns {
+		var article string
 		switch with := strings.Join(p.With, " "); {
 		case p.Operation == Any:
-			names[i] = "a call"
+			article, names[i] = "a ", "call"
 		case p.Operation == Tests:
-			names[i] = "another test command"
+			article, names[i] = "an", "other test command"
 		case p.Operation == Edit && with == "":
-			names[i] = "an edit"
+			article, names[i] = "an ", "edit"
 		case p.Operation == Edit:
-			names[i] = "an edit of " + with
+			article, names[i] = "an ", "edit of "+with
 		case p.Operation == Shell && with != "":
-			names[i] = "a command with `" + with + "`"
+			article, names[i] = "a ", "command with `"+with+"`"
 		default:
 			names[i] = "`" + strings.TrimSpace(p.Operation+" "+with) + "`"
+		}
+		if articles {
+			names[i] = article + names[i]
 		}
 		if p.Matches != "" {
 			names[i] += " matching /" + p.Matches + "/"

@@ -25,7 +25,7 @@ func Describe(r *contracts.Rule) string {
 	case contracts.RuleBefore:
 		return needs + same + " succeeds before " + on + voided
 	case contracts.RuleCondition:
-		return fmt.Sprintf("%s needs `%s` in the latest %s%s", on, r.If, needs, same)
+		return fmt.Sprintf("%s needs `%s` in the latest %s%s", on, r.If, operation.Noun(r.Needs), same)
 	case contracts.RuleUserTurn:
 		text := "the user answers before " + on
 		if needs != "" {
@@ -44,7 +44,7 @@ func Describe(r *contracts.Rule) string {
 	case contracts.RuleAtMost:
 		return on + " runs at most " + times(r.Max) + same
 	default:
-		return fmt.Sprintf("ending as %q needs the latest %s to have succeeded%s", r.Terminal, needs, voided)
+		return fmt.Sprintf("ending as %q needs the latest %s to have succeeded%s", r.Terminal, operation.Noun(r.Needs), voided)
 	}
 }
 

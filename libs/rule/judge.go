@@ -90,9 +90,9 @@ func (r *rule) orderFault(l *Ledger, key string) string {
 	case h.Revoked:
 		return "came after " + operation.Describe(r.Needs) + " had failed"
 	case h.First == 0, r.Key != nil && l.record(r.needs, key).Count == 0:
-		return "came before any successful " + operation.Describe(r.Needs) + r.onKey(key)
+		return "came before any successful " + operation.Noun(r.Needs) + r.onKey(key)
 	case r.voided(l, h.Last):
-		return "came after " + operation.Describe(r.VoidedBy) + ", with no " + operation.Describe(r.Needs) + " since"
+		return "came after " + operation.Describe(r.VoidedBy) + ", with no " + operation.Noun(r.Needs) + " since"
 	}
 	return ""
 }
@@ -100,7 +100,7 @@ func (r *rule) orderFault(l *Ledger, key string) string {
 func (r *rule) conditionFault(l *Ledger, key string) string {
 	record := l.record(r.needs, key)
 	if record.Count == 0 {
-		return fmt.Sprintf("needs `%s`, but no %s%s had shown it", r.If, operation.Describe(r.Needs), r.onKey(key))
+		return fmt.Sprintf("needs `%s`, but no %s%s had shown it", r.If, operation.Noun(r.Needs), r.onKey(key))
 	}
 	result := operation.Record(record.Result)
 	env := func(name string) (guard.Value, bool) { return guard.FromJSON(Field(result, name)), true }
@@ -185,9 +185,9 @@ func (r *rule) endFault(l *Ledger) string {
 	case h.First == 0:
 		return "the run ended without " + operation.Describe(r.Needs)
 	case h.Revoked, h.Failed && r.Kind == contracts.RuleEvidence:
-		return "the run ended with the latest " + operation.Describe(r.Needs) + " failing"
+		return "the run ended with the latest " + operation.Noun(r.Needs) + " failing"
 	case r.voided(l, h.Last):
-		return operation.Describe(r.VoidedBy) + " came after the latest " + operation.Describe(r.Needs) + ", which was not run again"
+		return operation.Describe(r.VoidedBy) + " came after the latest " + operation.Noun(r.Needs) + ", which was not run again"
 	}
 	return ""
 }

@@ -96,6 +96,7 @@ func TestRules(t *testing.T) {
 	}{
 		{"before kept", testFirst, run{edit, test, shell("ls"), push}, ""},
 		{"before broken", testFirst, run{push, test}, "`git push` came before any successful `go test`"},
+		{"before any edit", contracts.Rule{Kind: contracts.RuleBefore, On: testFirst.On, Needs: testFirst.VoidedBy}, run{push}, "before any successful edit"},
 		{"before voided", testFirst, run{test, edit, push}, "came after an edit, with no `go test` since"},
 		{"before restored", testFirst, run{test, edit, test, push}, ""},
 		{"failed edit voids nothing", testFirst, run{test, edit.fails(), push}, ""},
