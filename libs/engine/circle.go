@@ -49,9 +49,15 @@ func (r *Run) noteCircle() {
 }
 
 // learnedSince reports whether the user has spoken since some event, or a call has had a result that it had not had before.
+// Their words do not count if they led to a call that failed as it had before, or each yes would bring on the next try.
 func (r *Run) learnedSince(from int) bool {
-	return slices.ContainsFunc(r.events[from:], func(e contracts.Event) bool {
-		return e.Kind == contracts.EventUser || e.Kind == contracts.EventTool && !slices.ContainsFunc(r.events[:from], func(old contracts.Event) bool { return repeats(&e, &old) })
+	isNew := func(e contracts.Event) bool {
+		return !slices.ContainsFunc(r.events[:from], func(old contracts.Event) bool { return repeats(&e, &old) })
+	}
+	since := r.events[from:]
+	failedAgain := slices.ContainsFunc(since, func(e contracts.Event) bool { return e.Error && !isNew(e) })
+	return slices.ContainsFunc(since, func(e contracts.Event) bool {
+		return e.Kind == contracts.EventUser && !failedAgain || e.Kind == contracts.EventTool && isNew(e)
 	})
 }
 

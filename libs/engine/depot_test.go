@@ -19,6 +19,7 @@ import (
 )
 
 // A depot is a made-up desk. Operator n has the racks n1 and n2, which are live, and n3, which is retired.
+// Its results are those of calls that fail.
 type depot struct{ world }
 
 func (*depot) Find(name string) (tools.Tool, bool) { return tools.Tool{Name: name}, true }
@@ -26,6 +27,10 @@ func (*depot) Find(name string) (tools.Tool, bool) { return tools.Tool{Name: nam
 func (d *depot) Call(_ context.Context, name string, args jsontext.Value) (operation.Result, error) {
 	if !strings.HasPrefix(name, "get_") && !strings.HasPrefix(name, "find_") {
 		d.calls = append(d.calls, name+" "+string(args))
+	}
+	if queued := d.results[name]; len(queued) > 0 {
+		d.results[name] = queued[1:]
+		return operation.Result{Text: queued[0], Failed: true}, nil
 	}
 	return operation.Result{Text: depotResult(name, gjson.ParseBytes(args))}, nil
 }
@@ -212,5 +217,19 @@ func TestAWriteThatClosesItsRecordWaitsForTheOthers(t *testing.T) {
 	d := &depot{world{replies: []string{actions(stopSecond, replace), bothDisks, `{"answer":{"Archive":"size: 4 TB","Scratch":"size: 2 TB"}}`, sure, sure, finish}, answers: []string{"Yes.", "Yes."}}}
 	if d.serve(t, depotMachine(false), "Stop rack-7772, and change its disks."); len(d.calls) != 2 || !strings.HasPrefix(d.calls[1], "stop_rack") {
 		t.Errorf("the writes are %q", d.calls)
+	}
+}
+
+func TestAYesToACallThatFailsAsBeforeIsNothingNew(t *testing.T) {
+	for errs, offered := range map[[3]string]bool{{"locked", "locked", "locked"}: false, {"locked", "locked", "busy"}: true} {
+		d := &depot{world{
+			replies: append(slices.Repeat([]string{actions(stopFirst), sure}, 3), finish),
+			answers: []string{"Yes.", "Yes.", "Yes."},
+			results: map[string][]string{"stop_rack": errs[:]},
+		}}
+		d.serve(t, depotMachine(false), "Stop rack-7771.")
+		if schema := string(d.requests[6].Schema); strings.Contains(schema, "stop_rack") != offered {
+			t.Errorf("after the errors %q the judge is offered %s", errs, schema)
+		}
 	}
 }
