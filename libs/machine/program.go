@@ -16,6 +16,7 @@ import (
 	"github.com/skillwright/skillwright/libs/guard"
 	"github.com/skillwright/skillwright/libs/operation"
 	"github.com/skillwright/skillwright/libs/program"
+	"github.com/skillwright/skillwright/libs/rule"
 )
 
 // A Running is a program that waits for a call. A program is deterministic, so it is
@@ -99,21 +100,28 @@ func (m *Machine) run(c *Config, effect *Effect) (waits bool) {
 	for i, input := range s.Program.Contract.Inputs {
 		inputs[input.Name] = now.Inputs[i]
 	}
-	asked := 0
+	// If the function below held c or effect, every step of every machine would put both on the heap.
+	var (
+		asked   int
+		waiting string
+		refused []rule.Breach
+		ledger  = c.Ledger
+	)
 	outputs, err := s.Program.Run(context.Background(), inputs, func(tool string, args jsontext.Value) (jsontext.Value, error) {
 		if asked++; asked > len(now.Answers) {
 			call := operation.Parse(tool, string(args))
-			breaches := m.Rules.Propose(&c.Ledger, &call)
+			breaches := m.Rules.Propose(&ledger, &call)
 			if len(breaches) == 0 {
-				now.Tool, c.Args = tool, string(args)
+				now.Tool, waiting = tool, string(args)
 				return nil, errWaiting
 			}
-			effect.Refused, now.Answers = append(effect.Refused, breaches...), append(slices.Clip(now.Answers), nil)
+			refused, now.Answers = append(refused, breaches...), append(slices.Clip(now.Answers), nil)
 		}
 		return guard.AppendJSON(nil, now.Answers[asked-1]), nil
 	})
+	effect.Refused = append(effect.Refused, refused...)
 	if errors.Is(err, errWaiting) {
-		c.Running, effect.Tool = &now, now.Tool
+		c.Running, c.Args, effect.Tool = &now, waiting, now.Tool
 		return true
 	}
 	for i, input := range s.Program.Contract.Inputs {
