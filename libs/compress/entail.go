@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/skillwright/skillwright/contracts"
 	"github.com/skillwright/skillwright/libs/passage"
@@ -84,4 +85,12 @@ func nearest(s passage.Statement, root []passage.Statement, having map[string][]
 		}
 	}
 	return best
+}
+
+func wordSet(text string) map[string]bool {
+	set := make(map[string]bool)
+	for word := range passage.Words(strings.ToLower(text)) {
+		set[word] = true
+	}
+	return set
 }

@@ -35,6 +35,8 @@ const (
 type sketch struct {
 	file  string
 	block *passage.Passage
+	// words holds the hashes of the block's distinct words, in order.
+	words []uint64
 	bands [bands]uint64
 }
 
@@ -59,8 +61,9 @@ func NearDuplicates(b contracts.Bundle) ([]Near, error) {
 			if other := first[band]; other == nil {
 				first[band] = s
 			} else if other != compared {
-				if compared = other; similarity(s.block.Text, other.block.Text) > best.Similarity {
-					best = Near{s.file, s.block.Line, other.file, other.block.Line, similarity(s.block.Text, other.block.Text), 0}
+				compared = other
+				if share := s.similarity(other); share > best.Similarity {
+					best = Near{s.file, s.block.Line, other.file, other.block.Line, share, 0}
 				}
 			}
 		}
@@ -81,46 +84,46 @@ func sketchFile(pages *skill.Pages, rel string) (sketches []sketch) {
 	if err != nil {
 		return nil
 	}
+	var words []uint64
 	for p := range passage.All(f.Top...) {
 		if p.Kind == skill.Fence || p.Kind == skill.Heading {
 			continue
 		}
-		var least [2 * bands]uint64
-		words := 0
+		words = words[:0]
 		for word := range passage.Words(strings.ToLower(p.Text)) {
-			hash := xxhash.Sum64String(word)
-			for i := range least {
-				if hash = hash*0x9E3779B97F4A7C15 + hash>>29; words == 0 || hash < least[i] {
-					least[i] = hash
-				}
-			}
-			words++
+			words = append(words, xxhash.Sum64String(word))
 		}
-		if s := (sketch{file: rel, block: p}); words >= minNearWords {
-			for i := range s.bands {
-				s.bands[i] = combine(least[2*i], least[2*i+1])
-			}
-			sketches = append(sketches, s)
+		if len(words) >= minNearWords {
+			slices.Sort(words)
+			distinct := slices.Clone(slices.Compact(words))
+			sketches = append(sketches, sketch{rel, p, distinct, bandsOf(distinct)})
 		}
 	}
 	return sketches
 }
 
-// similarity returns the share of their words that two texts have in common, to two places.
-func similarity(a, b string) float64 {
-	ours, theirs, both := wordSet(a), wordSet(b), 0
-	for word := range ours {
-		if theirs[word] {
+func bandsOf(words []uint64) (hashes [bands]uint64) {
+	var least [2 * bands]uint64
+	for n, hash := range words {
+		for i := range least {
+			if hash = hash*0x9E3779B97F4A7C15 + hash>>29; n == 0 || hash < least[i] {
+				least[i] = hash
+			}
+		}
+	}
+	for i := range hashes {
+		hashes[i] = combine(least[2*i], least[2*i+1])
+	}
+	return hashes
+}
+
+// similarity returns the share of their words that two blocks have in common, to two places.
+func (s *sketch) similarity(other *sketch) float64 {
+	both := 0
+	for _, word := range s.words {
+		if _, found := slices.BinarySearch(other.words, word); found {
 			both++
 		}
 	}
-	return math.Floor(100*float64(both)/float64(len(ours)+len(theirs)-both)) / 100
-}
-
-func wordSet(text string) map[string]bool {
-	set := make(map[string]bool)
-	for word := range passage.Words(strings.ToLower(text)) {
-		set[word] = true
-	}
-	return set
+	return math.Floor(100*float64(both)/float64(len(s.words)+len(other.words)-both)) / 100
 }
