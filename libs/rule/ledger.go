@@ -87,7 +87,8 @@ func (s *Set) Propose(l *Ledger, call *operation.Call) []Breach {
 	if len(call.Ops) == 1 {
 		return s.judge(nil, l, &call.Ops[0], call.Args, operation.Succeeded)
 	}
-	trial := s.fork(*l, call)
+	trial := *l
+	s.fork(&trial, call)
 	return s.Finish(&trial, call, operation.Result{})
 }
 
@@ -105,7 +106,7 @@ func (s *Set) Finish(l *Ledger, call *operation.Call, result operation.Result) [
 // After returns the ledger that Finish would leave, without judging the call or
 // changing l. The two share memory, so Clone either before changing it in place.
 func (s *Set) After(l Ledger, call *operation.Call, result operation.Result) Ledger {
-	l = s.fork(l, call)
+	s.fork(&l, call)
 	for i, status := range call.Ran(result) {
 		s.note(&l, &call.Ops[i], call.Args, status, result.Text)
 	}
@@ -113,8 +114,8 @@ func (s *Set) After(l Ledger, call *operation.Call, result operation.Result) Led
 	return l
 }
 
-// fork is Clone for the parts that one call can change.
-func (s *Set) fork(l Ledger, call *operation.Call) Ledger {
+// fork gives l its own copy of the parts that one call can change.
+func (s *Set) fork(l *Ledger, call *operation.Call) {
 	var buf [16]int
 	cloned := buf[:0]
 	for i := range call.Ops {
@@ -128,7 +129,6 @@ func (s *Set) fork(l Ledger, call *operation.Call) Ledger {
 		}
 	}
 	l.Seen = l.Seen.Clone()
-	return l
 }
 
 // note records one operation of a call.
