@@ -83,7 +83,7 @@ func (r results) fill(rows io.Writer, page string) (filled string, misses []stri
 		for i, figure := range figures {
 			_, unit, _ := strings.Cut(strings.Trim(figure, "*"), " ")
 			value, measured := r.figure(m[5], m[6], unit)
-			figures[i] = message.NewPrinter(language.English).Sprintf("%v %s", number.Decimal(value, number.Precision(3)), unit)
+			figures[i] = threeDigits(value) + " " + unit
 			if !measured {
 				figures[i] = "? " + unit
 				misses = append(misses, fmt.Sprintf("NOT MEASURED  %s: %s of %s", what, unit, m[4]))
@@ -97,6 +97,12 @@ func (r results) fill(rows io.Writer, page string) (filled string, misses []stri
 		return line
 	})
 	return filled, misses
+}
+
+// threeDigits rounds before it prints, since number.Precision drops a digit when 999.5 becomes 1,000.
+func threeDigits(value float64) string {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', 3, 64), 64) // it parses what it printed
+	return message.NewPrinter(language.English).Sprint(number.Decimal(rounded, number.MaxFractionDigits(12)))
 }
 
 func (r results) figure(name, divisor, unit string) (value float64, measured bool) {

@@ -31,6 +31,14 @@ BenchmarkRun/large     	   1	 50000000 ns/op	     80.5 peak-MB
 	}
 }
 
+func TestFiguresHaveThreeDigits(t *testing.T) {
+	for value, want := range map[float64]string{999.5: "1,000", 99.96: "100", 1234567: "1,230,000", 4.144: "4.14", 0.0012345: "0.00123", 0: "0"} {
+		if got := threeDigits(value); got != want {
+			t.Errorf("%v is printed as %s, want %s", value, got, want)
+		}
+	}
+}
+
 // A target whose unit is in no figure of its row could never be missed.
 func TestEachTargetOfTheManualHasItsFigure(t *testing.T) {
 	page, err := os.ReadFile("../../../docs/measurements.md")
